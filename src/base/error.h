@@ -1,0 +1,24 @@
+#ifndef SPIRFFT_BASE_ERROR_H
+#define SPIRFFT_BASE_ERROR_H
+
+#include <spirfft/spirfft.h>
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#else
+#define PRINTF_LIKE(string, first)
+#endif
+
+/* Fills `error`, if there is one, and returns `status`. */
+spirfft_status fail(spirfft_error *error, spirfft_status status, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Returns from the calling function if `call` fails. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        spirfft_status try_status = (call);                                                        \
+        if (try_status != SPIRFFT_OK)                                                              \
+            return try_status;                                                                     \
+    } while (0)
+
+#endif

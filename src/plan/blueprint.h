@@ -1,0 +1,67 @@
+/* The planner's door: problems and a device's limits go in, GLSL and tables come out. Nothing
+ * here touches Vulkan, so any device's plans can be made anywhere. */
+#ifndef SPIRFFT_PLAN_BLUEPRINT_H
+#define SPIRFFT_PLAN_BLUEPRINT_H
+
+#include "codegen/interface.h"
+#include "src/problem.h"
+
+typedef struct device_limits {
+    uint32_t vendor;   /* PCI id, which picks the cost model's constants */
+    uint32_t features; /* spirfft_feature bits */
+    uint32_t max_shared_bytes;
+    uint32_t max_threads;
+    uint32_t max_groups; /* along x, and along y */
+    uint32_t subgroup_size;
+    uint64_t max_buffer_bytes; /* the most that one slot can reach, and one allocation hold */
+    uint64_t memory_bytes;
+} device_limits;
+
+typedef struct dispatch {
+    const char *glsl;
+    uint32_t slots; /* a bit for each slot that it uses */
+    /* Its workgroups: divide_up(batch * units_per_item, units_per_group) + extra_groups. */
+    uint64_t units_per_item, units_per_group, extra_groups;
+    /* So many bytes at the start of the scratch must be zeroed before it runs. */
+    uint64_t counter_bytes;
+} dispatch;
+
+/* One direction: its dispatches run in order, with a barrier between. A batch goes through them in
+ * rounds, each with its input and output addresses moved on and all with the same scratch. */
+typedef struct program {
+    spirfft_direction direction;
+    spirfft_precision execution;
+    dispatch *dispatches;
+    uint32_t dispatch_count;
+    uint32_t passes;
+    uint64_t batch;
+    uint64_t round_items; /* the most in a round; every round starts at an aligned address */
+    footprint input, output;
+    uint64_t scratch_bytes;
+    uint64_t filter_bytes;
+    bool allows_in_place;   /* the layouts match: see problem_allows_in_place */
+    bool runs_in_place;     /* and the kernels need no copy of the input for it */
+    uint32_t variant_count; /* how many candidates there are to tune among */
+} program;
+
+typedef struct blueprint {
+    arena memory; /* holds all that the rest points to */
+    program programs[2];
+    uint32_t program_count;
+    struct table_set *tables; /* shared by the programs */
+    uint64_t table_bytes;
+    const char *explanation;
+} blueprint;
+
+/* `variants[i]` picks a candidate for problems[i]: 0 is the cost model's choice. Free the
+ * blueprint whether or not this succeeds. */
+spirfft_status blueprint_create(const problem *problems, uint32_t count,
+                                const device_limits *limits, const uint32_t *variants,
+                                blueprint *result, spirfft_error *error);
+
+/* Computes the table_bytes that SLOT_TABLES must hold. It can run beside the compilers. */
+spirfft_status blueprint_fill_tables(const blueprint *plan, void *tables, spirfft_error *error);
+
+void blueprint_free(blueprint *plan);
+
+#endif
