@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.21)
+
+# The header is the one place that holds the version.
+file(STRINGS include/spirfft/spirfft.h version_line REGEX "define SPIRFFT_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+
+# C++ is for glslang's runtime library, and for the tests of the C++ headers.
+project(spirfft VERSION ${version} LANGUAGES C CXX
+        DESCRIPTION "Fast Fourier transforms on any Vulkan GPU")
+
+option(SPIRFFT_TESTS "Build the tests, which need cmocka and FFTW" OFF)
+option(SPIRFFT_SANITIZE "Build everything with AddressSanitizer and UBSan" OFF)
+option(SPIRFFT_WERROR "Make warnings errors" ${SPIRFFT_TESTS})
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Library.cmake)
+include(cmake/Shaders.cmake OPTIONAL)
+
+if(SPIRFFT_TESTS)
+  enable_testing()
+  include(cmake/Testing.cmake)
+endif()
+
+foreach(folder tools samples compat mpi python)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+if(SPIRFFT_TESTS)
+  add_subdirectory(tests)
+endif()

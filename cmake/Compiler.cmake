@@ -1,0 +1,32 @@
+# Settings that every target shares.
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Programs and libraries lie together in the build folder, and still run when it is moved.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+# Double-double arithmetic on the host needs every product rounded as it is written.
+add_compile_options(-Wall -Wextra -ffp-contract=off)
+if(SPIRFFT_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+if(SPIRFFT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1 -O1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Until the planner is in, programs link without it and fail only if they call it.
+file(GLOB planner_sources CONFIGURE_DEPENDS src/plan/*.c)
+if(NOT planner_sources)
+  add_link_options(LINKER:--unresolved-symbols=ignore-all,--export-dynamic,-z,lazy)
+endif()

@@ -1,0 +1,53 @@
+# The library, compiled once and packaged in three ways:
+#
+#   spirfft           libspirfft.so
+#   spirfft_static    libspirfft.a, in which only spirfft_* is visible too
+#   spirfft_internal  for the tests and tools, which reach internal headers and symbols
+
+find_package(Threads REQUIRED) # before glslang, whose package needs it and does not look for it
+find_package(Vulkan 1.2 REQUIRED)
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+
+set(spirfft_dependencies
+    glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt
+    Vulkan::Vulkan Threads::Threads m)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c codegen/*.c)
+add_library(spirfft_objects OBJECT ${library_sources})
+set_target_properties(spirfft_objects PROPERTIES C_VISIBILITY_PRESET hidden)
+target_compile_options(spirfft_objects PRIVATE -Wconversion)
+target_compile_definitions(spirfft_objects PRIVATE SPIRFFT_BUILDING)
+target_include_directories(spirfft_objects PRIVATE ${PROJECT_SOURCE_DIR} include)
+target_link_libraries(spirfft_objects PRIVATE ${spirfft_dependencies})
+
+add_library(spirfft_internal STATIC $<TARGET_OBJECTS:spirfft_objects>)
+target_include_directories(spirfft_internal PUBLIC ${PROJECT_SOURCE_DIR} include)
+target_link_libraries(spirfft_internal PUBLIC ${spirfft_dependencies})
+
+add_library(spirfft SHARED $<TARGET_OBJECTS:spirfft_objects>)
+set_target_properties(spirfft PROPERTIES VERSION ${PROJECT_VERSION}
+                                         SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# A static library has no visibility of its own, so its objects are joined into one first.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  add_custom_command(
+    OUTPUT spirfft.o
+    COMMAND ${CMAKE_LINKER} -r -o spirfft.o $<TARGET_OBJECTS:spirfft_objects>
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden spirfft.o
+    DEPENDS spirfft_objects $<TARGET_OBJECTS:spirfft_objects>
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(spirfft_static STATIC spirfft.o)
+
+  # A program may have a glslang of its own.
+  target_link_options(spirfft PRIVATE LINKER:--exclude-libs,ALL)
+else()
+  add_library(spirfft_static STATIC $<TARGET_OBJECTS:spirfft_objects>)
+endif()
+set_target_properties(spirfft_static PROPERTIES OUTPUT_NAME spirfft LINKER_LANGUAGE CXX)
+
+foreach(library spirfft spirfft_static)
+  add_library(spirfft::${library} ALIAS ${library})
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE ${spirfft_dependencies})
+endforeach()

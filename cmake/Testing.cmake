@@ -1,0 +1,35 @@
+# How a test is added. Two labels have a meaning:
+#
+#   long      left out of scripts/test, and run by scripts/test --long
+#   sanitize  run a second time, under AddressSanitizer and UBSan
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3 fftw3f fftw3l)
+pkg_check_modules(fftw_quad IMPORTED_TARGET fftw3q)
+
+add_custom_target(sanitize_tests)
+
+# spirfft_add_command_test(NAME [LABELS ...] [ENVIRONMENT A=b ...] COMMAND ...)
+function(spirfft_add_command_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;LABELS;ENVIRONMENT")
+  add_test(NAME ${name} COMMAND ${test_COMMAND})
+  list(PREPEND test_ENVIRONMENT SPIRFFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache)
+  set_tests_properties(${name} PROPERTIES LABELS "${test_LABELS}" ENVIRONMENT "${test_ENVIRONMENT}")
+endfunction()
+
+# spirfft_add_test(NAME SOURCE... [LIBRARIES ...] [ARGS ...] [LABELS ...] [ENVIRONMENT A=b ...])
+#
+# Builds the cmocka program tests/test_NAME, with tests/support and the library's internals.
+function(spirfft_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "LIBRARIES;ARGS;LABELS;ENVIRONMENT")
+  add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(test_${name} PRIVATE ${test_LIBRARIES} test_support)
+  spirfft_add_command_test(${name} LABELS ${test_LABELS} ENVIRONMENT ${test_ENVIRONMENT}
+                           COMMAND test_${name} ${test_ARGS})
+  if(sanitize IN_LIST test_LABELS)
+    add_dependencies(sanitize_tests test_${name})
+  endif()
+endfunction()
