@@ -15,7 +15,6 @@ option(SPIRFFT_WERROR "Make warnings errors" ${SPIRFFT_TESTS})
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Library.cmake)
-include(cmake/Shaders.cmake OPTIONAL)
 
 if(SPIRFFT_TESTS)
   enable_testing()

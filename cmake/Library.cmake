@@ -13,8 +13,9 @@ set(spirfft_dependencies
     glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt
     Vulkan::Vulkan Threads::Threads m)
 
+include(codegen/shaders.cmake)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c codegen/*.c)
-add_library(spirfft_objects OBJECT ${library_sources})
+add_library(spirfft_objects OBJECT ${library_sources} ${SPIRFFT_EMBEDDED_SHADERS})
 set_target_properties(spirfft_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 target_compile_options(spirfft_objects PRIVATE -Wconversion)
 target_compile_definitions(spirfft_objects PRIVATE SPIRFFT_BUILDING)
