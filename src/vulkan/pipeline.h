@@ -1,0 +1,23 @@
+/* Compiled kernels, shared by their text and kept in the context's caches. */
+#ifndef SPIRFFT_VULKAN_PIPELINE_H
+#define SPIRFFT_VULKAN_PIPELINE_H
+
+#include "src/vulkan/compile.h"
+
+typedef struct pipeline pipeline;
+
+/* The shader follows codegen/interface.h: it reaches its slots by address if the context has
+ * SPIRFFT_FEATURE_ADDRESSES, and by descriptor if not. Any thread may call these. */
+spirfft_status pipeline_acquire(spirfft_context *context, const char *glsl, pipeline **result,
+                                spirfft_error *error);
+void pipeline_release(pipeline *shared);
+
+/* The pipeline owns the words. */
+spirv pipeline_spirv(const pipeline *shared);
+
+/* What the driver says of the machine code, such as "Register Count=40, Local Memory Size=0". Each
+ * driver has its own names. UNSUPPORTED without VK_KHR_pipeline_executable_properties. */
+spirfft_status pipeline_statistics(const pipeline *shared, char *report, size_t capacity,
+                                   spirfft_error *error);
+
+#endif

@@ -1,0 +1,24 @@
+/* Running commands on the context's queue. Whatever has finished needs no barrier after it. */
+#ifndef SPIRFFT_VULKAN_SUBMIT_H
+#define SPIRFFT_VULKAN_SUBMIT_H
+
+#include "src/vulkan/record.h"
+
+typedef spirfft_status record_function(spirfft_recorder *recorder, void *user,
+                                       spirfft_error *error);
+
+/* Runs what `record` records, unless it fails. `device_ms`, if not NULL, receives the time that
+ * the commands took by the device's clock. Any thread may call this. */
+spirfft_status submit_and_wait(spirfft_context *context, record_function *record, void *user,
+                               double *device_ms, spirfft_error *error);
+
+/* Commands that are recorded once and run many times, by one thread at a time. */
+typedef struct recording recording;
+
+spirfft_status recording_create(spirfft_context *context, record_function *record, void *user,
+                                bool timed, recording **result, spirfft_error *error);
+/* Waits for the commands. Only a timed recording takes a `device_ms`. */
+spirfft_status recording_run(recording *commands, double *device_ms, spirfft_error *error);
+void recording_destroy(recording *commands);
+
+#endif
