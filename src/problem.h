@@ -23,6 +23,7 @@ typedef struct side {
     spirfft_gap gaps[SPIRFFT_MAX_RANK];
     uint64_t strides[SPIRFFT_MAX_RANK]; /* in elements */
     uint64_t distance;
+    bool replaced; /* by a read or write hook, so it is not in memory */
 } side;
 
 /* One direction of a config. */
@@ -65,6 +66,7 @@ typedef struct footprint {
 } footprint;
 
 uint32_t side_element_bytes(const side *array);
+uint64_t side_stored_length(const side *array, uint32_t axis); /* less a gap that is closed up */
 footprint side_footprint(const side *array, uint32_t rank, uint64_t batch);
 
 /* Whether input and output may start at one address: each line of the input then lies where the

@@ -152,13 +152,14 @@ static void odd_pass(pass step, uint64_t radix)
 static value *stockham(arena *memory, value *values, value *spare, uint64_t n)
 {
     if (largest_prime_factor(n) > MAX_RADIX)
-        arena_fail(memory, SPIRFFT_ERROR_UNSUPPORTED, "a table of length %llu has a factor above %d",
-                   (unsigned long long)n, MAX_RADIX);
+        arena_fail(memory, SPIRFFT_ERROR_UNSUPPORTED,
+                   "a table of length %llu has a factor above %d", (unsigned long long)n,
+                   MAX_RADIX);
     twiddles turns = twiddles_create(memory, n);
     for (uint64_t rest = n; rest > 1;) {
         uint64_t radix = rest % 4 == 0 ? 4 : largest_prime_factor(rest);
-        pass step = {values, spare, rest / radix, n / rest, &turns,
-                     root_table(memory, radix, 0, radix)};
+        pass step = {values,   spare,  rest / radix,
+                     n / rest, &turns, root_table(memory, radix, 0, radix)};
         if (radix == 4)
             pass_of_4(step);
         else if (radix == 2)

@@ -1,0 +1,26 @@
+/* The checks on a config's fields. Layouts, which depend on the defaults, are checked as problems
+ * are made. */
+#ifndef SPIRFFT_CONFIG_H
+#define SPIRFFT_CONFIG_H
+
+#include "src/base/error.h"
+
+#include <inttypes.h>
+
+#define INVALID(error, ...) fail(error, SPIRFFT_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+
+/* Copies the caller's config, whatever its struct_size, and checks it. */
+spirfft_status config_read(const spirfft_config *given, spirfft_config *config,
+                           spirfft_error *error);
+
+/* Parts of config_read. */
+spirfft_status check_hooks(const spirfft_config *config, spirfft_error *error);
+spirfft_status check_convolution(const spirfft_config *config, spirfft_error *error);
+
+/* What happens along an axis: never SPIRFFT_AXIS_DEFAULT. */
+spirfft_axis config_axis(const spirfft_config *config, uint32_t axis);
+
+/* The last Fourier axis, or `rank` if there is none. */
+uint32_t config_last_fourier_axis(const spirfft_config *config);
+
+#endif
