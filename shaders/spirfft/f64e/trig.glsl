@@ -1,0 +1,94 @@
+// Emulated binary64: sine and cosine, worked in 64-bit fixed point and rounded once.
+#ifndef SF_F64E_TRIG_GLSL
+#define SF_F64E_TRIG_GLSL
+#include "spirfft/f64e/format.glsl"
+
+// 64 zeros, and then the bits of 2 / pi.
+const uint SF_TWO_OVER_PI[39] = {
+    0x00000000u, 0x00000000u, 0xa2f9836eu, 0x4e441529u, 0xfc2757d1u, 0xf534ddc0u, 0xdb629599u,
+    0x3c439041u, 0xfe5163abu, 0xdebbc561u, 0xb7246e3au, 0x424dd2e0u, 0x06492eeau, 0x09d1921cu,
+    0xfe1deb1cu, 0xb129a73eu, 0xe88235f5u, 0x2ebb4484u, 0xe99c7026u, 0xb45f7e41u, 0x3991d639u,
+    0x835339f4u, 0x9c845f8bu, 0xbdf9283bu, 0x1ff897ffu, 0xde05980fu, 0xef2f118bu, 0x5a0a6d1fu,
+    0x6d367ecfu, 0x27cb09b7u, 0x4f463f66u, 0x9e5fea2du, 0x7527bac7u, 0xebe5f17bu, 0x3d0739f7u,
+    0x8a5292eau, 0x6bfb5fb1u, 0x1f8d5d08u, 0x56033046u};
+
+const uvec2 SF_QUARTER_PI = uvec2(0x2168c235u, 0xc90fdaa2u); // times 2^64
+
+// 2^64 / n!, from n = 2.
+const uvec2 SF_TAYLOR[18] = {
+    {0x00000000u, 0x80000000u}, {0xaaaaaaabu, 0x2aaaaaaau}, {0xaaaaaaabu, 0x0aaaaaaau},
+    {0x22222222u, 0x02222222u}, {0x5b05b05bu, 0x005b05b0u}, {0x0d00d00du, 0x000d00d0u},
+    {0x01a01a02u, 0x0001a01au}, {0xc74aad8eu, 0x00002e3bu}, {0x93edde28u, 0x0000049fu},
+    {0x99159fd5u, 0x0000006bu}, {0xf76c77fcu, 0x00000008u}, {0xb092309du, 0x00000000u},
+    {0x0c9cba54u, 0x00000000u}, {0x00d73f9fu, 0x00000000u}, {0x000d73fau, 0x00000000u},
+    {0x0000ca96u, 0x00000000u}, {0x00000b41u, 0x00000000u}, {0x00000098u, 0x00000000u}};
+
+// A whole number of quarter turns, and a rest of at most pi / 4 radians to either side.
+struct sf_f64e_angle {
+    uint quarters;
+    uint sign;
+    sf_f64e_parts rest;
+};
+
+// The 64 bits of the table from this one on.
+uvec2 sf_f64e_window(uint bit)
+{
+    uint first = SF_TWO_OVER_PI[bit >> 5], second = SF_TWO_OVER_PI[(bit >> 5) + 1u];
+    uint third = SF_TWO_OVER_PI[(bit >> 5) + 2u];
+    return uvec2(sf_shl64(uvec2(third, second), bit & 31u).y,
+                 sf_shl64(uvec2(second, first), bit & 31u).y);
+}
+
+// Payne and Hanek's reduction: the bits of 2 / pi before the window only add whole turns. No double
+// lies within 2^-62 of a quarter turn, so 128 bits of the product leave the rest 64 good ones.
+sf_f64e_angle sf_f64e_reduce(sf_f64e_parts x)
+{
+    if (x.exponent < 1022)
+        return sf_f64e_angle(0u, 0u, x);
+
+    uvec2 significand = sf_shr64(x.significand, 10u);
+    uint bit = uint(x.exponent - 1013);
+    uvec4 middle = sf_mul64(significand, sf_f64e_window(bit + 64u));
+    uvec2 low = sf_add64(middle.xy, sf_mul64_high(significand, sf_f64e_window(bit + 128u)));
+    uvec2 high = sf_add64(sf_mul64(significand, sf_f64e_window(bit)).xy,
+                          sf_add64(middle.zw, uvec2(sf_less64(low, middle.xy), 0)));
+
+    uint quarters = high.y + 0x20000000u >> 30, negative = uint(int(high.y << 2) >> 31);
+    high = (high ^ negative) & uvec2(~0u, 0x1fffffffu);
+    uint shift = sf_clz64(high) - 1u;
+    uvec2 fraction = sf_shl64(high, shift) | sf_shr64(low ^ negative, 64u - shift);
+    return sf_f64e_angle(quarters, negative & SF_SIGN,
+                         sf_f64e_normalize(1024 - int(shift),
+                                           sf_mul64_high(fraction, SF_QUARTER_PI)));
+}
+
+// sin(|a| + quarters * pi / 2), with `sign` flipping the result.
+sf_f64e sf_f64e_sine(sf_f64e a, uint quarters, uint sign)
+{
+    if (!sf_is_finite(a))
+        return sf_f64e_not_finite(a, true, 0u);
+
+    sf_f64e_angle angle = sf_f64e_reduce(sf_f64e_split(a));
+    quarters += angle.quarters;
+    bool cosine = (quarters & 1u) != 0u;
+    uvec2 t = sf_shr64(sf_shl64(angle.rest.significand, 1u),
+                       uint(min(1022 - angle.rest.exponent, 63)));
+    uvec2 square = sf_mul64_high(t, t);
+
+    // 1 - cos(t), or 1 - sin(t) / t.
+    uvec2 drop = uvec2(0);
+    [[unroll]] for (int n = 16; n >= 0; n -= 2) {
+        uvec2 term = sf_select64(cosine, SF_TAYLOR[n], SF_TAYLOR[n + 1]);
+        drop = sf_mul64_high(square, sf_sub64(term, drop));
+    }
+
+    uvec2 factor = sf_select64(cosine, uvec2(0, 0x40000000u), angle.rest.significand);
+    sign ^= (quarters & 2u) << 30 ^ (cosine ? 0u : angle.sign);
+    return sf_f64e_round(sign, cosine ? 1023 : angle.rest.exponent,
+                         sf_sub64(factor, sf_mul64_high(factor, drop)));
+}
+
+sf_f64e sf_sin(sf_f64e a) { return sf_f64e_sine(a, 0u, a.bits.y & SF_SIGN); }
+sf_f64e sf_cos(sf_f64e a) { return sf_f64e_sine(a, 1u, 0u); }
+
+#endif
