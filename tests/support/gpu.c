@@ -1,0 +1,107 @@
+#include "tests/support/gpu.h"
+
+#include "tests/support/tensor.h"
+
+#include <pthread.h>
+#include <spirv-tools/libspirv.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct shared_context {
+    struct shared_context *next;
+    spirfft_context_options options;
+    spirfft_context *context;
+} shared_context;
+
+static pthread_mutex_t contexts_lock = PTHREAD_MUTEX_INITIALIZER;
+static shared_context *contexts;
+static atomic_uint message_count;
+static bool without_layer;
+
+static void report_message(void *user, const char *message)
+{
+    (void)user;
+    message_count++;
+    fprintf(stderr, "validation layer: %s\n", message);
+}
+
+spirfft_status validate_spirv(spirv module, spirfft_error *error)
+{
+    spv_context tools = spvContextCreate(SPV_ENV_VULKAN_1_2);
+    spv_diagnostic diagnostic = NULL;
+    spirfft_status status = SPIRFFT_OK;
+    if (spvValidateBinary(tools, module.words, module.count, &diagnostic) != SPV_SUCCESS)
+        status = fail(error, SPIRFFT_ERROR_COMPILE, "invalid SPIR-V: %s",
+                      diagnostic ? diagnostic->error : "no reason given");
+    spvDiagnosticDestroy(diagnostic);
+    spvContextDestroy(tools);
+    return status;
+}
+
+static spirfft_status inspect_module(void *user, const char *glsl, spirv module, bool compiled,
+                                     spirfft_error *error)
+{
+    (void)user, (void)glsl, (void)compiled;
+    return validate_spirv(module, error);
+}
+
+inspector test_inspector(void)
+{
+    return (inspector){.on_message = without_layer ? NULL : report_message,
+                       .on_module = inspect_module};
+}
+
+void do_without_validation_layer(void)
+{
+    without_layer = true;
+}
+
+unsigned validation_message_count(void)
+{
+    return message_count;
+}
+
+static bool same_options(const spirfft_context_options *a, const spirfft_context_options *b)
+{
+    return a->device == b->device && a->cache_dir == b->cache_dir && a->disable == b->disable &&
+           a->max_shared_bytes == b->max_shared_bytes && a->max_threads == b->max_threads &&
+           a->max_groups == b->max_groups;
+}
+
+static shared_context *add_context(const spirfft_context_options *options)
+{
+    shared_context *entry = test_alloc(1, sizeof *entry);
+    inspector watcher = test_inspector();
+    spirfft_error error;
+    *entry = (shared_context){.next = contexts, .options = *options};
+    if (context_create_inspected(options, &watcher, &entry->context, &error)) {
+        fprintf(stderr, "no context for the tests: %s\n", error.message);
+        exit(EXIT_FAILURE);
+    }
+    return contexts = entry;
+}
+
+spirfft_context *test_gpu(const spirfft_context_options *options)
+{
+    static const spirfft_context_options defaults = {.struct_size = sizeof defaults};
+    options = options ? options : &defaults;
+    pthread_mutex_lock(&contexts_lock);
+    shared_context *entry = contexts;
+    while (entry && !same_options(&entry->options, options))
+        entry = entry->next;
+    entry = entry ? entry : add_context(options);
+    pthread_mutex_unlock(&contexts_lock);
+    return entry->context;
+}
+
+int finish_tests(int failures)
+{
+    while (contexts) {
+        shared_context *next = contexts->next;
+        spirfft_context_destroy(contexts->context);
+        free(contexts);
+        contexts = next;
+    }
+    return failures == 0 && message_count == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

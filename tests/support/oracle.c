@@ -1,0 +1,267 @@
+#include "tests/support/oracle.h"
+
+#include "src/base/util.h"
+#include "tests/support/guarded.h"
+#include "tests/support/random.h"
+#include "tests/support/reference.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+/* A small transform is run on fresh data until its error is steady. */
+enum { STEADY_VALUES = 1024, MAX_ROUNDS = 32 };
+
+typedef struct standard {
+    tier exact;        /* gives the right answer */
+    double as_output;  /* the bound that rounding the output alone may reach */
+    double absolute;   /* the bound in execution, or else */
+    double times_fftw; /* a multiple of FFTW's error in the tier below `exact` */
+} standard;
+
+static const standard standards[] = {
+    [SPIRFFT_BF16] = {TIER_DOUBLE, 3e-3, 1e-2, 0},
+    [SPIRFFT_F16] = {TIER_DOUBLE, 4e-4, 4e-3, 0},
+    [SPIRFFT_F32] = {TIER_DOUBLE, 0x1p-24, 0, 2},
+    [SPIRFFT_F64] = {TIER_LONG_DOUBLE, 0x1p-53, 0, 2},
+    [SPIRFFT_F64_EMULATED] = {TIER_LONG_DOUBLE, 0x1p-53, 0, 2},
+    [SPIRFFT_F64_FIXED] = {TIER_LONG_DOUBLE, 0x1p-53, 0, 1},
+    [SPIRFFT_DOUBLE_DOUBLE] = {TIER_QUAD, 0, 1e-30, 0},
+};
+
+/* One direction under judgement. The sums are of squares, over all rounds so far. */
+typedef struct hearing {
+    const spirfft_plan *plan;
+    const trial *test;
+    spirfft_direction direction;
+    const standard *execution;
+    layout out;
+    rng source;
+    uint64_t values;
+    double exact_sum, our_sum, fftw_sum;
+    spirfft_error worst; /* describes the element that is furthest off */
+    double worst_square;
+} hearing;
+
+/* ---- Hooks that any wrong coordinate shows up in, and that round nothing --------------------- */
+
+enum { LOAD_SALT = 1, STORE_SALT = 2 };
+
+static bool flips(const point *at, uint32_t rank, uint32_t salt)
+{
+    uint32_t hash = (uint32_t)at->batch + salt;
+    for (uint32_t axis = 0, weight = 40503; axis < rank; axis++, weight *= 40503)
+        hash += (uint32_t)at->index[axis] * weight;
+    hash *= 2654435761U;
+    return (hash ^ hash >> 15) * 2654435761U >> 31;
+}
+
+static const char flipping_glsl[] =
+    "sf_complex flip(sf_point at, sf_complex value, uint salt) {\n"
+    "    uint hash = uint(at.batch) + salt;\n"
+    "    for (uint axis = 0u, weight = 40503u; axis < at.index.length(); axis++, weight *= "
+    "40503u)\n"
+    "        hash += uint(at.index[axis]) * weight;\n"
+    "    hash *= 2654435761u;\n"
+    "    if ((hash ^ hash >> 15) * 2654435761u >> 31 != 0u) return sf_neg(value);\n"
+    "    return value;\n"
+    "}\n"
+    "sf_complex flip_load(sf_point at, sf_complex value) { return flip(at, value, 1u); }\n"
+    "sf_complex flip_store(sf_point at, sf_complex value) { return flip(at, value, 2u); }\n";
+
+spirfft_config trial_config(const trial *test)
+{
+    spirfft_config config = test->config;
+    spirfft_hooks hooks = {flipping_glsl, .load = "flip_load", .store = "flip_store"};
+    if ((test->ways & WAY_HOOKED) && !(config.flags & SPIRFFT_INVERSE_ONLY))
+        config.forward_hooks = hooks;
+    if ((test->ways & WAY_HOOKED) && !(config.flags & SPIRFFT_FORWARD_ONLY) && !config.convolution)
+        config.inverse_hooks = hooks;
+    return config;
+}
+
+static void flip_signs(const trial *test, tensor *data, uint32_t salt)
+{
+    point at = {0};
+    for (uint64_t i = 0; i < data->count && (test->ways & WAY_HOOKED); i++) {
+        if (flips(&at, data->rank, salt))
+            data->values[i] = (quad_complex){-data->values[i].re, -data->values[i].im};
+        tensor_advance(data, &at);
+    }
+}
+
+/* ---- Judging --------------------------------------------------------------------------------- */
+
+static quad random_quad(rng *source)
+{
+    quad high = random_centred(source);
+    return high + random_centred(source) * 0x1p-53;
+}
+
+static tensor random_tensor(hearing *court, spirfft_direction direction)
+{
+    layout array = input_layout(&court->test->config, direction);
+    if (court->test->run_batch && direction != SPIRFFT_PREPARE_FILTER)
+        array.batch = court->test->run_batch;
+    tensor data = tensor_create(array.rank, array.lengths, array.batch);
+    for (uint64_t i = 0; i < data.count; i++) {
+        data.values[i].re = random_quad(&court->source);
+        data.values[i].im = random_quad(&court->source);
+    }
+    return data;
+}
+
+static tensor reference(const hearing *court, const tensor *input, const tensor *taps, tier level)
+{
+    const spirfft_config *config = &court->test->config;
+    if (court->direction == SPIRFFT_CONVOLVE)
+        return reference_convolution(config, input, taps, level);
+    return reference_transform(config, court->direction, input, level);
+}
+
+static double squared_distance(quad_complex a, quad_complex b)
+{
+    double re = (double)(a.re - b.re);
+    double im = (double)(a.im - b.im);
+    return re * re + im * im;
+}
+
+static void compare(hearing *court, const tensor *ours, const tensor *exact, const tensor *fftw)
+{
+    point at = {0};
+    for (uint64_t i = 0, offset; i < exact->count; i++, tensor_advance(exact, &at)) {
+        if (!layout_locate(&court->out, &at, &offset))
+            continue;
+        quad_complex right = exact->values[i];
+        double square = squared_distance(ours->values[i], right);
+        court->values++;
+        court->our_sum += square;
+        court->exact_sum += squared_distance(right, (quad_complex){0, 0});
+        court->fftw_sum += fftw->values ? squared_distance(fftw->values[i], right) : 0;
+        if (!(square <= court->worst_square) && !isnan(court->worst_square)) {
+            court->worst_square = square;
+            WRONG(&court->worst, "element %" PRIu64 " of item %" PRIu64 " is %g%+gi for %g%+gi",
+                  i % (exact->count / exact->batch), at.batch, (double)ours->values[i].re,
+                  (double)ours->values[i].im, (double)right.re, (double)right.im);
+        }
+    }
+}
+
+static spirfft_status hear_round(hearing *court, spirfft_error *error)
+{
+    tensor input = random_tensor(court, court->direction);
+    tensor taps = {0};
+    tensor ours;
+    tensor exact = {0};
+    tensor fftw = {0};
+    if (court->direction == SPIRFFT_CONVOLVE)
+        taps = random_tensor(court, SPIRFFT_PREPARE_FILTER);
+    spirfft_status status =
+        run_guarded(court->plan, court->test, court->direction, &input, &taps, &ours, error);
+    if (status == SPIRFFT_OK) {
+        flip_signs(court->test, &input, LOAD_SALT);
+        flip_signs(court->test, &ours, STORE_SALT);
+        exact = reference(court, &input, &taps, court->execution->exact);
+        if (court->execution->times_fftw > 0)
+            fftw = reference(court, &input, &taps, court->execution->exact - 1);
+        compare(court, &ours, &exact, &fftw);
+    }
+    tensor *all[] = {&input, &taps, &ours, &exact, &fftw};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        tensor_free(all[i]);
+    return status;
+}
+
+static verdict sum_up(const hearing *court)
+{
+    const standard *execution = court->execution;
+    double norm = sqrt(fmax(court->exact_sum, DBL_MIN));
+    double fftw_error = fmax(sqrt(court->fftw_sum) / norm, execution->as_output);
+    /* A convolution is three transforms. */
+    double absolute = execution->absolute * (court->direction == SPIRFFT_CONVOLVE ? sqrt(3) : 1);
+    double by_execution = absolute + execution->times_fftw * fftw_error;
+    verdict result = {.error = sqrt(court->our_sum) / norm,
+                      .bound = fmax(by_execution, standards[court->out.format].as_output)};
+    if (execution->times_fftw > 0 && result.bound == by_execution)
+        result.ratio = result.error / fftw_error;
+    return result;
+}
+
+static spirfft_status judge(const spirfft_plan *plan, const trial *test,
+                            spirfft_direction direction, verdict *result, spirfft_error *error)
+{
+    spirfft_plan_info info = {.struct_size = sizeof info};
+    TRY(spirfft_plan_get_info(plan, direction, &info, error));
+    hearing court = {.plan = plan,
+                     .test = test,
+                     .direction = direction,
+                     .execution = &standards[info.exec_precision],
+                     .out = output_layout(&test->config, direction),
+                     .source = {test->seed}};
+    for (int round = 0; round < MAX_ROUNDS && court.values < STEADY_VALUES; round++)
+        TRY(hear_round(&court, error));
+    *result = sum_up(&court);
+    if (!(result->error <= result->bound))
+        return WRONG(error, "the error is %.3g, and the bound %.3g; at worst, %.200s",
+                     result->error, result->bound, court.worst.message);
+    return SPIRFFT_OK;
+}
+
+static void print_failure(const trial *test, const spirfft_plan *plan, const char *step,
+                          const char *reason)
+{
+    flockfile(stderr);
+    fputs("FAILED: ", stderr);
+    trial_print(stderr, test);
+    fprintf(stderr, "\n%s: %s\n%s\n", step, reason, plan ? spirfft_plan_explain(plan) : "");
+    funlockfile(stderr);
+}
+
+bool trial_passes(const trial *test, verdict verdicts[2])
+{
+    static const char *const names[] = {"forward", "inverse", "convolve"};
+    spirfft_config config = trial_config(test);
+    const bool planned[] = {!(config.flags & SPIRFFT_INVERSE_ONLY),
+                            !(config.flags & SPIRFFT_FORWARD_ONLY) && !config.convolution};
+    const spirfft_direction directions[] = {config.convolution ? SPIRFFT_CONVOLVE : SPIRFFT_FORWARD,
+                                            SPIRFFT_INVERSE};
+    verdict results[2] = {0};
+    unsigned messages = validation_message_count();
+    spirfft_plan *plan = NULL;
+    spirfft_error error;
+    const char *step = "planning";
+    bool passed =
+        spirfft_plan_create(test_gpu(&test->options), &config, &plan, &error) == SPIRFFT_OK;
+    for (size_t i = 0; i < COUNT_OF(directions) && passed; i++) {
+        step = names[directions[i]];
+        passed = !planned[i] || judge(plan, test, directions[i], &results[i], &error) == SPIRFFT_OK;
+    }
+    if (!passed)
+        print_failure(test, plan, step, error.message);
+    else if (validation_message_count() != messages)
+        print_failure(test, plan, "validation", "the layer objected");
+    spirfft_plan_destroy(plan);
+    if (verdicts)
+        memcpy(verdicts, results, sizeof results);
+    return passed && validation_message_count() == messages;
+}
+
+bool line_passes(const char *format, ...)
+{
+    char line[1024];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(line, sizeof line, format, args);
+    va_end(args);
+    trial test = TRIAL();
+    return trial_parse(line, &test) && trial_passes(&test, NULL);
+}
+
+size_t count_failing_lines(const char *const *lines, size_t count)
+{
+    size_t failures = 0;
+    for (size_t i = 0; i < count; i++)
+        failures += !line_passes("%s", lines[i]);
+    return failures;
+}
