@@ -11,7 +11,7 @@ find_package(glslang CONFIG REQUIRED)
 
 set(spirfft_dependencies
     glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt
-    Vulkan::Vulkan Threads::Threads m)
+    Vulkan::Headers Threads::Threads ${CMAKE_DL_LIBS} m)
 
 include(codegen/shaders.cmake)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c codegen/*.c)

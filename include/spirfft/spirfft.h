@@ -68,9 +68,10 @@ typedef enum spirfft_feature {
     SPIRFFT_FEATURE_FLOAT64 = 1 << 0,
     SPIRFFT_FEATURE_FLOAT16 = 1 << 1,
     SPIRFFT_FEATURE_INT64 = 1 << 2,
-    SPIRFFT_FEATURE_FMA = 1 << 3,       /* fma() has been shown to round once */
-    SPIRFFT_FEATURE_ADDRESSES = 1 << 4, /* buffer device addresses; without them, descriptors */
-    SPIRFFT_FEATURE_WAITING = 1 << 5,   /* a workgroup may wait for one that started before it */
+    SPIRFFT_FEATURE_FMA = 1 << 3,          /* fma() has been shown to round once */
+    SPIRFFT_FEATURE_ADDRESSES = 1 << 4,    /* buffer device addresses; without them, descriptors */
+    SPIRFFT_FEATURE_WAITING = 1 << 5,      /* a workgroup may wait for one that started before it */
+    SPIRFFT_FEATURE_HALF_PACKING = 1 << 6, /* packHalf2x16() has been shown to be exact */
 } spirfft_feature;
 
 typedef struct spirfft_context_options {
@@ -78,7 +79,7 @@ typedef struct spirfft_context_options {
     /* An index, or part of a name. Default: $SPIRFFT_DEVICE, or else the best device. */
     const char *device;
     /* spirfft_feature bits to do without. Adds to $SPIRFFT_DISABLE, a comma list of float64,
-     * float16, int64, fma, addresses and waiting. */
+     * float16, int64, fma, addresses, waiting and half_packing. */
     uint32_t disable;
     /* Where compiled kernels are kept; "" for nowhere. Default: $SPIRFFT_CACHE_DIR, or else the
      * user's cache folder. */
@@ -87,6 +88,8 @@ typedef struct spirfft_context_options {
     uint32_t max_shared_bytes; /* at least 1024 */
     uint32_t max_threads;      /* in a workgroup; at least 16 */
     uint32_t max_groups;       /* along one axis of a dispatch; at least 16 */
+    /* Bounds the cache folder, and the kernels kept in memory for later plans. Default: 256 MiB. */
+    uint64_t cache_bytes;
 } spirfft_context_options;
 
 #define SPIRFFT_CONTEXT_OPTIONS(...)                                                               \
@@ -323,10 +326,22 @@ SPIRFFT_API const char *spirfft_plan_explain(const spirfft_plan *plan);
 SPIRFFT_API const char *spirfft_plan_glsl(const spirfft_plan *plan, spirfft_direction direction,
                                           uint32_t dispatch);
 
+/* Writes the plan's compiled kernels to `data`, and their size to *bytes. With NULL for `data`, it
+ * only gives the size. The exports of several plans may be joined end to end. */
+SPIRFFT_API spirfft_status spirfft_plan_export(const spirfft_plan *plan, void *data,
+                                               size_t capacity, size_t *bytes,
+                                               spirfft_error *error);
+
+/* Copies exported kernels into a context, for its later plans to use. They are code: damage is
+ * detected, malice is not. */
+SPIRFFT_API spirfft_status spirfft_context_load(spirfft_context *context, const void *data,
+                                                size_t bytes, spirfft_error *error);
+
 /* ---- Executing ------------------------------------------------------------------------------- */
 
 /* Transforms host memory. `output` may be `input`, but may not otherwise overlap it. A split side
- * holds its real array and then its imaginary array. Bytes between output elements are kept. */
+ * holds its real array and straight after it its imaginary array. Bytes between output elements
+ * keep their values, but are read and written back. */
 SPIRFFT_API spirfft_status spirfft_execute_host(const spirfft_plan *plan,
                                                 spirfft_direction direction, const void *input,
                                                 size_t input_bytes, void *output,

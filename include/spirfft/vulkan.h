@@ -33,11 +33,14 @@ typedef struct spirfft_allocation {
 typedef struct spirfft_vulkan_device {
     size_t struct_size;
     PFN_vkGetInstanceProcAddr get_instance_proc_addr; /* default: the system's loader */
-    VkInstance instance;
+    VkInstance instance;                              /* optional with the system's loader */
     VkPhysicalDevice physical_device;
     VkDevice device;
     VkQueue queue; /* planning uploads tables through it */
     uint32_t queue_family;
+    /* If you do not know the family, a pool of yours for the queue. Calls that submit then use it,
+     * so they may not run at the same time as each other or as your own use of the pool. */
+    VkCommandPool command_pool;
 
     /* The spirfft_feature bits that you enabled; nothing else is used. See
      * spirfft_vulkan_query_features. */

@@ -21,4 +21,19 @@ spirfft_status fail(spirfft_error *error, spirfft_status status, const char *for
             return try_status;                                                                     \
     } while (0)
 
+/* Returns from the calling function if an argument is NULL. */
+#define REQUIRE(pointer, name, error)                                                              \
+    do {                                                                                           \
+        if (!(pointer)) {                                                                          \
+            fail(error, SPIRFFT_ERROR_INVALID_ARGUMENT, "%s is NULL", name);                       \
+            return SPIRFFT_ERROR_INVALID_ARGUMENT;                                                 \
+        }                                                                                          \
+    } while (0)
+
+static inline spirfft_status out_of_host_memory(spirfft_error *error)
+{
+    fail(error, SPIRFFT_ERROR_OUT_OF_MEMORY, "out of host memory");
+    return SPIRFFT_ERROR_OUT_OF_MEMORY;
+}
+
 #endif

@@ -4,12 +4,14 @@
 
 #include "src/plan/blueprint.h"
 
-/* These never have SPIRFFT_FEATURE_FMA. */
+/* Only running a kernel can show these, so they are left until something needs them. */
+enum { PROBED_FEATURES = SPIRFFT_FEATURE_FMA | SPIRFFT_FEATURE_HALF_PACKING };
+
+/* These have none of the probed features. */
 device_limits context_limits(const spirfft_context *context);
 
-/* Adds SPIRFFT_FEATURE_FMA to `features` if the device fuses fma() on doubles. The first call on
- * a context runs a kernel to find out. */
-spirfft_status context_probe_fma(spirfft_context *context, uint32_t *features,
-                                 spirfft_error *error);
+/* Adds to `features` those of the `wanted` probed features that the device has. */
+spirfft_status context_probe(spirfft_context *context, uint32_t wanted, uint32_t *features,
+                             spirfft_error *error);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "src/vulkan/compile.h"
 
+#include <vulkan/vulkan_core.h>
+
 /* The callbacks may run on any thread, several at once, until the context is destroyed. */
 typedef struct inspector {
     void *user;
@@ -14,6 +16,7 @@ typedef struct inspector {
      * failure here fails the call that wanted the module. */
     spirfft_status (*on_module)(void *user, const char *glsl, spirv module, bool compiled,
                                 spirfft_error *error);
+    PFN_vkGetInstanceProcAddr loader; /* stands in for the system's */
     /* These lower the device's own figures. */
     uint64_t max_buffer_bytes;
     uint64_t memory_bytes;

@@ -2,7 +2,10 @@
 #ifndef SPIRFFT_VULKAN_PIPELINE_H
 #define SPIRFFT_VULKAN_PIPELINE_H
 
+#include "src/cache/entry.h"
 #include "src/vulkan/compile.h"
+
+#include <vulkan/vulkan_core.h>
 
 typedef struct pipeline pipeline;
 
@@ -12,7 +15,12 @@ spirfft_status pipeline_acquire(spirfft_context *context, const char *glsl, pipe
                                 spirfft_error *error);
 void pipeline_release(pipeline *shared);
 
-/* The pipeline owns the words. */
+/* Destroys the pipelines that the context has kept although nothing uses them. */
+void pipeline_drop_idle(spirfft_context *context);
+
+/* The pipeline owns what these give. */
+VkPipeline pipeline_handle(const pipeline *shared);
+const cache_entry *pipeline_entry(const pipeline *shared);
 spirv pipeline_spirv(const pipeline *shared);
 
 /* What the driver says of the machine code, such as "Register Count=40, Local Memory Size=0". Each

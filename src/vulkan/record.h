@@ -10,7 +10,7 @@
 typedef struct spirfft_recorder spirfft_recorder;
 
 typedef struct launch {
-    spirfft_view views[SLOT_COUNT]; /* unused slots have no buffer */
+    spirfft_view views[SLOT_COUNT]; /* one with no buffer passes its offset as the address */
     uint64_t groups;                /* laid out in x and y as codegen/interface.h says */
     uint32_t batch, first_item;
     const void *constants; /* for push_constants.hook_constants */
@@ -20,17 +20,30 @@ typedef struct launch {
 spirfft_status record_dispatch(spirfft_recorder *recorder, const pipeline *shader,
                                const launch *work, spirfft_error *error);
 
+/* The two halves of record_dispatch, for dispatches that share all but work->groups. */
+spirfft_status record_arguments(spirfft_recorder *recorder, const launch *work,
+                                spirfft_error *error);
+spirfft_status record_groups(spirfft_recorder *recorder, const pipeline *shader, uint64_t groups,
+                             spirfft_error *error);
+
 /* Checks the run as spirfft_execute does, and records it with no barrier before or after. If it
  * fails, it has recorded nothing. */
 spirfft_status record_run(spirfft_recorder *recorder, const spirfft_plan *plan,
                           const spirfft_run *run, spirfft_error *error);
 
+/* The same for a slice of a batch, whose views lead to the item that hooks know as `first_item`. */
+spirfft_status record_slice(spirfft_recorder *recorder, const spirfft_plan *plan,
+                            const spirfft_run *run, uint64_t first_item, spirfft_error *error);
+
 /* Later commands wait for earlier ones, and see what they wrote. */
 void record_barrier(spirfft_recorder *recorder);
 
-/* These two have a barrier on either side. Zeroing takes multiples of 4 bytes. */
-void record_zero(spirfft_recorder *recorder, spirfft_view target, uint64_t bytes);
+/* These two have a barrier on either side. Filling takes multiples of 4 bytes. */
+void record_fill(spirfft_recorder *recorder, spirfft_view target, uint64_t bytes, uint32_t word);
 void record_copy(spirfft_recorder *recorder, spirfft_view source, spirfft_view target,
                  uint64_t bytes);
+
+/* Lets the host read what copies wrote, once the commands have finished. */
+void record_host_barrier(spirfft_recorder *recorder);
 
 #endif

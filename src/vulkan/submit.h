@@ -13,7 +13,7 @@ spirfft_status submit_and_wait(spirfft_context *context, record_function *record
                                double *device_ms, spirfft_error *error);
 
 /* Commands that are recorded once and run many times, by one thread at a time. */
-typedef struct recording recording;
+typedef struct job recording;
 
 spirfft_status recording_create(spirfft_context *context, record_function *record, void *user,
                                 bool timed, recording **result, spirfft_error *error);

@@ -1,0 +1,93 @@
+/* A context from the inside. */
+#ifndef SPIRFFT_VULKAN_CONTEXT_H
+#define SPIRFFT_VULKAN_CONTEXT_H
+
+#include "src/cache/store.h"
+#include "src/vulkan/abilities.h"
+#include "src/vulkan/inspector.h"
+#include "src/vulkan/loader.h"
+
+#include <spirfft/vulkan.h>
+#include <stdatomic.h>
+
+struct spirfft_context {
+    /* Fixed once the context is made. */
+    vulkan_calls vk;
+    spirfft_vulkan_device host; /* the handles, whoever made them */
+    bool owns_handles;
+    bool has_statistics;
+    inspector watcher;
+    VkDebugUtilsMessengerEXT messenger;
+    spirfft_device_info info;
+    device_limits limits;
+    VkPhysicalDeviceMemoryProperties memory;
+    uint64_t max_allocation;
+    uint64_t binding_alignment;
+    uint64_t timestamp_mask; /* 0 if the queue has no clock */
+    double tick_ms;
+    VkDescriptorSetLayout set_layout; /* only without addresses */
+    VkPipelineLayout layout;
+
+    cache_store cache;
+    atomic_bool lost;
+    atomic_uint untried, proven; /* among PROBED_FEATURES */
+    atomic_uint_least64_t next_serial;
+    pthread_mutex_t queue_lock;
+
+    pthread_mutex_t lock;       /* guards the two lists */
+    struct pipeline *pipelines; /* the latest used first */
+    struct job *idle_jobs;
+};
+
+/* Finds the best or the named device, and makes context->host of it without the `disabled`
+ * features. */
+spirfft_status device_open(spirfft_context *context, const char *name, uint32_t disabled,
+                           spirfft_error *error);
+void device_close(spirfft_context *context);
+
+/* Turns on in `core` and `vulkan12` what is offered and not disabled, and returns its bits. */
+uint32_t choose_features(const vulkan_calls *vk, VkPhysicalDevice physical, uint32_t disabled,
+                         VkPhysicalDeviceFeatures *core,
+                         VkPhysicalDeviceVulkan12Features *vulkan12);
+
+/* Fills in the context's figures from its physical device, lowered as the options ask. */
+spirfft_status describe_device(spirfft_context *context, const spirfft_context_options *options,
+                               spirfft_error *error);
+
+enum { MAX_QUEUE_FAMILIES = 32 };
+
+/* The size of the largest heap on the device itself. */
+uint64_t device_memory_bytes(const VkPhysicalDeviceMemoryProperties *memory);
+
+void context_lock_queue(void *context);
+void context_unlock_queue(void *context);
+
+/* Fails if the context is NULL or its device has been lost. */
+spirfft_status context_check(const spirfft_context *context, spirfft_error *error);
+
+/* As vulkan_status, and remembers a lost device. */
+spirfft_status context_status(spirfft_context *context, VkResult result, const char *call,
+                              spirfft_error *error);
+
+/* Calls a function of the device, which is its implied first argument, and gives a status. */
+#define VK_CALL(context, error, name, ...)                                                         \
+    context_status(context, (context)->vk.name((context)->host.device, __VA_ARGS__), #name, error)
+
+/* Like TRY. A failed call may leave anything in its result, so `handle` is set only on success. */
+#define TRY_CREATE(context, error, type, info, handle)                                             \
+    do {                                                                                           \
+        Vk##type created;                                                                          \
+        TRY(VK_CALL(context, error, Create##type, info, (context)->host.host_allocator,            \
+                    &created));                                                                    \
+        (handle) = created;                                                                        \
+    } while (0)
+
+#define VK_DESTROY(context, type, handle)                                                          \
+    (context)->vk.Destroy##type((context)->host.device, handle, (context)->host.host_allocator)
+
+static inline bool uses_addresses(const spirfft_context *context)
+{
+    return context->limits.features & SPIRFFT_FEATURE_ADDRESSES;
+}
+
+#endif

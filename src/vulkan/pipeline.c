@@ -1,0 +1,270 @@
+#include "src/vulkan/pipeline.h"
+
+#include "src/base/util.h"
+#include "src/vulkan/context.h"
+#include "src/vulkan/reflect.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The driver's share of a pipeline cannot be measured, so their number is bounded too. */
+enum { MAX_IDLE = 128 };
+
+struct pipeline {
+    pipeline *next;
+    spirfft_context *context;
+    uint64_t hash; /* of its text */
+    uint64_t users;
+    VkPipeline handle;
+    cache_entry entry;
+};
+
+static spirv entry_spirv(const cache_entry *entry)
+{
+    return (spirv){(uint32_t *)entry->portable.data, entry->portable.size / sizeof(uint32_t)};
+}
+
+static spirfft_status build(spirfft_context *context, spirv code, VkPipelineCache cache,
+                            VkPipelineCreateFlags flags, VkPipeline *handle, spirfft_error *error)
+{
+    VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                       .codeSize = code.count * sizeof *code.words,
+                                       .pCode = code.words};
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .flags = flags,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .pName = "main"},
+        .layout = context->layout};
+    TRY_CREATE(context, error, ShaderModule, &module, info.stage.module);
+    VkPipeline built;
+    spirfft_status status = VK_CALL(context, error, CreateComputePipelines, cache, 1, &info,
+                                    context->host.host_allocator, &built);
+    VK_DESTROY(context, ShaderModule, info.stage.module);
+    if (status == SPIRFFT_OK)
+        *handle = built;
+    return status;
+}
+
+/* What making one pipeline holds for a while. */
+typedef struct workshop {
+    cache_entry found;
+    spirv compiled;
+    VkPipelineCache driver_cache; /* for this pipeline alone, so that its data are too */
+    void *driver_data;
+} workshop;
+
+static spirfft_status save(pipeline *made, byte_span glsl, spirv code, workshop *shop,
+                           spirfft_error *error)
+{
+    spirfft_context *context = made->context;
+    size_t size;
+    TRY(VK_CALL(context, error, GetPipelineCacheData, shop->driver_cache, &size, NULL));
+    shop->driver_data = malloc(MAX(size, 1));
+    if (!shop->driver_data)
+        return out_of_host_memory(error);
+    TRY(VK_CALL(context, error, GetPipelineCacheData, shop->driver_cache, &size,
+                shop->driver_data));
+    cache_entry parts = {.key = glsl,
+                         .portable = {code.words, code.count * sizeof *code.words},
+                         .native = {shop->driver_data, size},
+                         .origin = context->cache.origin};
+    TRY(entry_encode(&parts, &made->entry, error));
+    store_save(&context->cache, &made->entry);
+    return SPIRFFT_OK;
+}
+
+static spirfft_status make(pipeline *made, byte_span glsl, workshop *shop, spirfft_error *error)
+{
+    spirfft_context *context = made->context;
+    TRY(store_find(&context->cache, glsl, &shop->found, error));
+    spirv code = entry_spirv(&shop->found);
+    bool cached = code.count > 0, native = cached && shop->found.origin == context->cache.origin;
+    if (!cached) {
+        TRY(compile_glsl(glsl.data, NULL, &shop->compiled, error));
+        code = shop->compiled;
+    }
+    uint64_t pushed = push_constant_bytes(code);
+    if (pushed > sizeof(push_constants))
+        return fail(error, SPIRFFT_ERROR_INVALID_ARGUMENT,
+                    "the constants that the GLSL declares take %" PRIu64
+                    " bytes, and at most %d fit; put the rest in a buffer",
+                    pushed - offsetof(push_constants, hook_constants),
+                    SPIRFFT_MAX_HOOK_CONSTANT_BYTES);
+    if (context->watcher.on_module)
+        TRY(context->watcher.on_module(context->watcher.user, glsl.data, code, !cached, error));
+
+    VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                      .initialDataSize = native ? shop->found.native.size : 0,
+                                      .pInitialData = shop->found.native.data};
+    TRY_CREATE(context, error, PipelineCache, &info, shop->driver_cache);
+    TRY(build(context, code, shop->driver_cache, 0, &made->handle, error));
+    if (!native)
+        return save(made, glsl, code, shop, error);
+    made->entry = shop->found;
+    shop->found = (cache_entry){0};
+    return SPIRFFT_OK;
+}
+
+static void destroy_all(pipeline *list)
+{
+    while (list) {
+        pipeline *next = list->next;
+        VK_DESTROY(list->context, Pipeline, list->handle);
+        entry_free(&list->entry);
+        free(list);
+        list = next;
+    }
+}
+
+static spirfft_status create(spirfft_context *context, byte_span glsl, uint64_t hash,
+                             pipeline **result, spirfft_error *error)
+{
+    pipeline *made = malloc(sizeof *made);
+    if (!made)
+        return out_of_host_memory(error);
+    *made = (pipeline){.context = context, .hash = hash};
+    workshop shop = {0};
+    spirfft_status status = make(made, glsl, &shop, error);
+    free(shop.driver_data);
+    VK_DESTROY(context, PipelineCache, shop.driver_cache);
+    free(shop.compiled.words);
+    entry_free(&shop.found);
+    if (status == SPIRFFT_OK)
+        *result = made;
+    else
+        destroy_all(made);
+    return status;
+}
+
+/* Moves the pipeline with this text to the front of the context's list, and becomes a user of it.
+ * If there is none, `spare` takes that place. */
+static pipeline *use(spirfft_context *context, byte_span glsl, uint64_t hash, pipeline *spare)
+{
+    pthread_mutex_lock(&context->lock);
+    pipeline **link = &context->pipelines;
+    while (*link && !((*link)->hash == hash && entry_has_key(&(*link)->entry, glsl)))
+        link = &(*link)->next;
+    pipeline *shared = *link ? *link : spare;
+    if (*link)
+        *link = shared->next;
+    if (shared) {
+        shared->users++;
+        shared->next = context->pipelines;
+        context->pipelines = shared;
+    }
+    pthread_mutex_unlock(&context->lock);
+    return shared;
+}
+
+spirfft_status pipeline_acquire(spirfft_context *context, const char *glsl, pipeline **result,
+                                spirfft_error *error)
+{
+    byte_span key = {glsl, strlen(glsl)};
+    uint64_t hash = hash_bytes(0, key.data, key.size);
+    *result = use(context, key, hash, NULL);
+    if (*result)
+        return SPIRFFT_OK;
+    pipeline *made = NULL;
+    TRY(create(context, key, hash, &made, error));
+    *result = use(context, key, hash, made);
+    if (*result != made) /* another thread was quicker */
+        destroy_all(made);
+    return SPIRFFT_OK;
+}
+
+/* Unlinks the idle pipelines that do not fit in `bytes`, and gives them as a list. */
+static pipeline *evict(spirfft_context *context, uint64_t bytes)
+{
+    pipeline *evicted = NULL;
+    uint64_t idle_bytes = 0, idle_count = 0;
+    for (pipeline **link = &context->pipelines, *each; (each = *link);) {
+        bool idle = each->users == 0;
+        idle_bytes += idle ? each->entry.encoded_size : 0;
+        idle_count += idle;
+        if (idle && (idle_bytes > bytes || idle_count > MAX_IDLE)) {
+            *link = each->next;
+            each->next = evicted;
+            evicted = each;
+        } else {
+            link = &each->next;
+        }
+    }
+    return evicted;
+}
+
+void pipeline_release(pipeline *shared)
+{
+    if (!shared)
+        return;
+    spirfft_context *context = shared->context;
+    pthread_mutex_lock(&context->lock);
+    pipeline *evicted = --shared->users == 0 ? evict(context, context->cache.limit) : NULL;
+    pthread_mutex_unlock(&context->lock);
+    destroy_all(evicted);
+}
+
+void pipeline_drop_idle(spirfft_context *context)
+{
+    pthread_mutex_lock(&context->lock);
+    pipeline *evicted = evict(context, 0);
+    pthread_mutex_unlock(&context->lock);
+    destroy_all(evicted);
+}
+
+VkPipeline pipeline_handle(const pipeline *shared)
+{
+    return shared->handle;
+}
+
+const cache_entry *pipeline_entry(const pipeline *shared)
+{
+    return &shared->entry;
+}
+
+spirv pipeline_spirv(const pipeline *shared)
+{
+    return entry_spirv(&shared->entry);
+}
+
+static int64_t whole_value(const VkPipelineExecutableStatisticKHR *statistic)
+{
+    switch (statistic->format) {
+    case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_BOOL32_KHR:
+        return statistic->value.b32;
+    case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_FLOAT64_KHR:
+        return (int64_t)statistic->value.f64;
+    default:
+        return statistic->value.i64;
+    }
+}
+
+/* Capturing statistics may cost time or bypass the driver's cache, so this builds a twin. */
+spirfft_status pipeline_statistics(const pipeline *shared, char *report, size_t capacity,
+                                   spirfft_error *error)
+{
+    spirfft_context *context = shared->context;
+    report[0] = '\0';
+    if (!context->has_statistics)
+        return fail(error, SPIRFFT_ERROR_UNSUPPORTED,
+                    "the device lacks VK_KHR_pipeline_executable_properties");
+    VkPipelineExecutableInfoKHR twin = {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR};
+    TRY(build(context, pipeline_spirv(shared), VK_NULL_HANDLE,
+              VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR, &twin.pipeline, error));
+
+    VkPipelineExecutableStatisticKHR statistics[32];
+    uint32_t count = COUNT_OF(statistics);
+    for (uint32_t i = 0; i < count; i++)
+        statistics[i] = (VkPipelineExecutableStatisticKHR){
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR};
+    spirfft_status status =
+        VK_CALL(context, error, GetPipelineExecutableStatisticsKHR, &twin, &count, statistics);
+    VK_DESTROY(context, Pipeline, twin.pipeline);
+    for (size_t i = 0, length = 0; status == SPIRFFT_OK && i < count && length < capacity; i++)
+        length += (size_t)snprintf(report + length, capacity - length, "%s%s=%" PRId64,
+                                   i ? ", " : "", statistics[i].name, whole_value(&statistics[i]));
+    return status;
+}
