@@ -6,8 +6,7 @@
 
 enum { MAX_RADIX = 64 };
 
-/* Defines `void dftN(inout value v0, inout value v1, ...)`: the forward DFT in natural order.
- * A type that rounds between stages does so at its end. */
+/* Defines `void dftN(inout value v0, inout value v1, ...)`: the forward DFT in natural order. */
 void print_butterfly(text *out, const arithmetic *type, uint32_t radix);
 
 /* Its time, in the units of number.add_cost. Cheap enough for the planner's inner loops. */

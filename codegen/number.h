@@ -15,6 +15,7 @@
  *   decode_root(words)
  *   c_to_hook(a)  c_from_hook(z)    to and from the sf_complex that hooks see
  *
+ * A type that rounds between stages does so in c_word.
  * `words` is uint, uvec2, uvec4 or, for 32 bytes, struct uvec8 { uvec4 x, y; }. */
 #ifndef SPIRFFT_CODEGEN_NUMBER_H
 #define SPIRFFT_CODEGEN_NUMBER_H

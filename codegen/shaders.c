@@ -22,6 +22,12 @@ static const char *after_directive(const char *line, const char *name)
     return strncmp(line, name, strlen(name)) == 0 ? skip_blanks(line + strlen(name)) : NULL;
 }
 
+static bool ends_branch(const char *line)
+{
+    return after_directive(line, "else") || after_directive(line, "elif") ||
+           after_directive(line, "endif");
+}
+
 /* Empty unless the line is a well-formed #include. */
 static span included_path(const char *line)
 {
@@ -79,7 +85,17 @@ static span folder_of(const char *path)
     return (span){path, slash ? (size_t)(slash + 1 - path) : 0};
 }
 
-static void print_included(text *out, const char *includer, span path)
+/* A bit for each of shader_files whose guard is known to be defined. */
+typedef uint64_t file_set;
+
+static file_set bit_of(const shader_file *file)
+{
+    bool guarded = strstr(file->source, "_GLSL\n#define ") != NULL;
+    return guarded && file - shader_files < 64 ? UINT64_C(1) << (file - shader_files) : 0;
+}
+
+/* Returns the set as it is afterwards. */
+static file_set print_included(text *out, const char *includer, span path, file_set printed)
 {
     const shader_file *file = find_file(folder_of(includer), path);
     if (!file)
@@ -87,28 +103,38 @@ static void print_included(text *out, const char *includer, span path)
     if (!file) {
         text_printf(out, "#error \"%.*s\" is not a file of the spirfft shader library\n",
                     (int)path.length, path.chars);
-        return;
+        return printed;
     }
-    bool in_comment = false;
+    if (printed & bit_of(file))
+        return printed;
+    printed |= bit_of(file);
+
+    int depth = bit_of(file) ? -1 : 0; /* of conditions other than the guard */
+    file_set in_branch = printed;
     for (span line = first_line(file->source); *line.chars; line = first_line(after_line(line))) {
-        span inner = in_comment ? (span){0} : included_path(line.chars);
-        if (inner.length)
-            print_included(out, file->path, inner);
-        else
-            print_line(out, line);
-        in_comment = ends_in_comment(line, in_comment);
+        span inner = included_path(line.chars);
+        if (inner.length) {
+            in_branch = print_included(out, file->path, inner, in_branch);
+            printed = depth > 0 ? printed : in_branch;
+            continue;
+        }
+        print_line(out, line);
+        depth += !!after_directive(line.chars, "if") - !!after_directive(line.chars, "endif");
+        in_branch = ends_branch(line.chars) ? printed : in_branch;
     }
+    return printed;
+}
+
+void print_shader_files(text *out, const char *const *paths, size_t count)
+{
+    file_set printed = 0;
+    for (size_t i = 0; i < count; i++)
+        printed = print_included(out, "", (span){paths[i], strlen(paths[i])}, printed);
 }
 
 void print_shader_file(text *out, const char *path)
 {
-    print_included(out, "", (span){path, strlen(path)});
-}
-
-static bool ends_branch(const char *line)
-{
-    return after_directive(line, "else") || after_directive(line, "elif") ||
-           after_directive(line, "endif");
+    print_shader_files(out, &path, 1);
 }
 
 void print_with_includes(text *out, const char *source, uint32_t source_number)
@@ -119,7 +145,7 @@ void print_with_includes(text *out, const char *source, uint32_t source_number)
         span path = in_comment ? (span){0} : included_path(line.chars);
         if (path.length) {
             text_printf(out, "#line 1 %d\n", INCLUDED_SOURCE_NUMBER);
-            print_included(out, "", path);
+            print_included(out, "", path, 0);
             const char *rest = path.chars + path.length + 1;
             print_line(out, first_line(rest));
             has_included = must_renumber = true;

@@ -1,0 +1,184 @@
+/* Prints a butterfly's graph in the style of its number type. */
+#include "codegen/butterfly_graph.h"
+#include "codegen/number_row.h"
+
+/* A looped butterfly keeps its values in numbered slots, and packs each step into a word. */
+enum {
+    SLOT_BITS = 7,
+    MAX_SLOTS = 1 << SLOT_BITS,
+    ROTATED_BIT = 4 * SLOT_BITS,
+    NEGATED_BIT,
+    SCALED_BIT,
+    CROSSED_BIT,
+};
+
+static const float alignment_cost = 16; /* of bringing one value to a block's exponent */
+
+typedef struct butterfly_printer {
+    text *out;
+    const arithmetic *type;
+    butterfly_style style;
+    uint32_t radix;
+    butterfly_graph graph;
+} butterfly_printer;
+
+static bool has_both_results(const butterfly_step *step)
+{
+    return step->results[0] != NO_VALUE && step->results[1] != NO_VALUE;
+}
+
+static const char *name_of(const butterfly_printer *printer, uint32_t value)
+{
+    bool is_parameter = value < printer->radix && printer->style != STYLE_BLOCK;
+    return arena_printf(printer->out->memory, "%c%u", is_parameter ? 'v' : 't', value);
+}
+
+static const char *constant(const butterfly_printer *printer, wide k)
+{
+    text printed = {.memory = printer->out->memory};
+    print_constant(&printed, printer->type, k);
+    return printed.chars;
+}
+
+static void print_step(const butterfly_printer *printer, const butterfly_step *step)
+{
+    text *out = printer->out;
+    const char *a = name_of(printer, step->a), *b = name_of(printer, step->b);
+    bool fused = printer->style == STYLE_FUSED && (step->scaled || step->rotated);
+    const char *separator = printer->style == STYLE_BLOCK ? "    c_term " : "    value ";
+
+    if (step->scaled && !fused) {
+        const char *product = arena_printf(out->memory, "p%td", step - printer->graph.steps);
+        text_printf(out, "%s%s = c_scale(%s, %s)", separator, product, b,
+                    constant(printer, step->factor));
+        b = product;
+        separator = ", ";
+    }
+    for (int negated = 0; negated < 2; negated++) {
+        if (step->results[negated] == NO_VALUE)
+            continue;
+        text_printf(out, "%st%u = ", separator, step->results[negated]);
+        separator = ", ";
+        wide k = step->scaled ? step->factor : wide_of(1);
+        if (fused)
+            text_printf(out, "c_mad%s(%s, %s, %s)", step->rotated ? "_rot" : "", b,
+                        constant(printer, negated ? wide_neg(k) : k), a);
+        else
+            text_printf(out, step->rotated ? "c_%s(%s, c_rot(%s))" : "c_%s(%s, %s)",
+                        negated ? "sub" : "add", a, b);
+    }
+    text_printf(out, ";\n");
+}
+
+static void print_alignment(const butterfly_printer *printer)
+{
+    uint32_t growth_bits = 0;
+    while (1u << growth_bits < printer->radix)
+        growth_bits++;
+    text_printf(printer->out, "    int exponent = c_room(v0, %u);\n", growth_bits);
+    for (uint32_t i = 1; i < printer->radix; i++)
+        text_printf(printer->out, "    exponent = max(exponent, c_room(v%u, %u));\n", i,
+                    growth_bits);
+    for (uint32_t i = 0; i < printer->radix; i++)
+        text_printf(printer->out, "    c_term t%u = c_align(v%u, exponent);\n", i, i);
+}
+
+static void print_straight(const butterfly_printer *printer)
+{
+    bool block = printer->style == STYLE_BLOCK;
+    if (block)
+        print_alignment(printer);
+    for (uint32_t i = 0; i < printer->graph.step_count; i++)
+        print_step(printer, &printer->graph.steps[i]);
+    for (uint32_t i = 0; i < printer->radix; i++)
+        text_printf(printer->out, block ? "    v%u = value(%s, exponent);\n" : "    v%u = %s;\n", i,
+                    name_of(printer, printer->graph.outputs[i]));
+}
+
+/* Gives each value the lowest slot that is free by then, and returns how many are used. */
+static uint32_t assign_slots(const butterfly_graph *graph, uint32_t radix, uint32_t *slots)
+{
+    uint32_t *last_use = ARENA_NEW(graph->memory, uint32_t, graph->value_count);
+    for (uint32_t i = 0; i < graph->step_count; i++)
+        last_use[graph->steps[i].a] = last_use[graph->steps[i].b] = i;
+    for (uint32_t i = 0; i < radix; i++)
+        last_use[graph->outputs[i]] = graph->step_count;
+
+    uint32_t busy_until[MAX_SLOTS] = {0}, count = radix;
+    for (uint32_t i = 0; i < radix; i++) {
+        slots[i] = i;
+        busy_until[i] = last_use[i];
+    }
+    for (uint32_t i = 0; i < 2 * graph->step_count; i++) {
+        uint32_t value = graph->steps[i / 2].results[i % 2], slot = 0;
+        if (value == NO_VALUE)
+            continue;
+        while (busy_until[slot] > i / 2)
+            slot++;
+        slots[value] = slot;
+        busy_until[slot] = last_use[value];
+        count += slot == count;
+    }
+    return count;
+}
+
+/* The slots of a, b and the results, from the lowest bits up, and then the flags. */
+static uint32_t packed_step(const butterfly_step *step, const uint32_t *slots)
+{
+    bool crossed = has_both_results(step), negated = step->results[0] == NO_VALUE;
+    return slots[step->a] | slots[step->b] << SLOT_BITS |
+           slots[step->results[negated]] << 2 * SLOT_BITS |
+           (crossed ? slots[step->results[1]] << 3 * SLOT_BITS : 0) |
+           (uint32_t)step->rotated << ROTATED_BIT | (uint32_t)negated << NEGATED_BIT |
+           (uint32_t)step->scaled << SCALED_BIT | (uint32_t)crossed << CROSSED_BIT;
+}
+
+/* Where a step is hundreds of instructions, straight code takes drivers minutes to compile. */
+static void print_looped(const butterfly_printer *printer)
+{
+    text *out = printer->out;
+    const butterfly_graph *graph = &printer->graph;
+    uint32_t *slots = ARENA_NEW(out->memory, uint32_t, graph->value_count);
+    uint32_t slot_count = assign_slots(graph, printer->radix, slots);
+    text steps = {.memory = out->memory}, factors = {.memory = out->memory};
+    for (uint32_t i = 0; i < graph->step_count; i++) {
+        const butterfly_step *step = &graph->steps[i];
+        text_printf(&steps, "%s0x%08xu,", i % 7 ? " " : "\n        ", packed_step(step, slots));
+        if (step->scaled)
+            text_printf(&factors, "\n        %s,", constant(printer, step->factor));
+    }
+    text_printf(out, "    const uint steps[] = {%s\n    };\n", steps.chars);
+    if (factors.chars)
+        text_printf(out, "    const c_part factors[] = {%s\n    };\n", factors.chars);
+    text_printf(out, "    value slots[%u];\n", slot_count);
+    for (uint32_t i = 0; i < printer->radix; i++)
+        text_printf(out, "    slots[%u] = v%u;\n", i, i);
+    text_printf(out, factors.chars ? "    RUN_STEPS(slots, steps, factors)\n"
+                                   : "    RUN_CROSSES(slots, steps)\n");
+    for (uint32_t i = 0; i < printer->radix; i++)
+        text_printf(out, "    v%u = slots[%u];\n", i, slots[graph->outputs[i]]);
+}
+
+void print_butterfly(text *out, const arithmetic *type, uint32_t radix)
+{
+    butterfly_printer printer = {out, type, style_of(type), radix,
+                                 butterfly_graph_create(out->memory, radix)};
+    text_printf(out, "void dft%u(", radix);
+    for (uint32_t i = 0; i < radix; i++)
+        text_printf(out, "%sinout value v%u", i == 0 ? "" : i % 4 ? ", " : ",\n          ", i);
+    text_printf(out, ")\n{\n");
+    if (printer.style == STYLE_LOOPED && radix > 1)
+        print_looped(&printer);
+    else
+        print_straight(&printer);
+    text_printf(out, "}\n");
+}
+
+float butterfly_cost(const number *type, uint32_t radix)
+{
+    butterfly_size size = butterfly_size_of(radix);
+    butterfly_style style = row_of(type)->style;
+    float scale_cost = style == STYLE_FUSED ? 0 : (type->multiply_cost - type->add_cost) / 2;
+    return (float)size.results * type->add_cost + (float)size.scaled_steps * scale_cost +
+           (style == STYLE_BLOCK ? (float)radix * alignment_cost : 0);
+}

@@ -1,0 +1,27 @@
+// Complex arithmetic on a `value` that is a native vector. Macros compile faster than calls, but
+// only a function can be `precise`.
+#ifdef SF_REPRODUCIBLE
+precise value c_add(value a, value b) { return a + b; }
+precise value c_sub(value a, value b) { return a - b; }
+precise value c_times(value a, value b) { return a * b; }
+#define c_fma(a, b, c) c_add(c_times(a, b), c)
+#else
+#define c_add(a, b) ((a) + (b))
+#define c_sub(a, b) ((a) - (b))
+#define c_times(a, b) ((a) * (b))
+#define c_fma(a, b, c) fma(a, b, c)
+#endif
+
+#define root value
+#define c_zero() value(0)
+#define c_neg(a) (-(a))
+#define c_conj(a) value((a).x, -(a).y)
+#define c_rot(a) value((a).y, -(a).x)
+#define c_pack(a, b) value((a).x, (b).x)
+#define c_scale(a, k) c_times(a, value(k))
+#define c_mad(a, k, b) c_fma(a, value(k), b)
+#define c_mad_rot(a, k, b) c_fma((a).yx, value(k, -(k)), b)
+#define c_mul(a, b) c_fma((a).xx, b, c_times((a).yy, value(-(b).y, (b).x)))
+#define c_unturn(a, w) c_fma((a).yy, (w).yx, c_times((a).xx, c_conj(w)))
+#define c_turn(a, w) c_mul(a, w)
+#define root_mul(v, w) c_mul(v, w)
