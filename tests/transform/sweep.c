@@ -1,7 +1,7 @@
 /* Many trials, spread over threads. Beside each trial's own bound, it holds the mean error to
  * MEAN_RATIO_BOUND times FFTW's. */
+#include "tests/support/generate.h"
 #include "tests/support/testing.h"
-#include "tests/transform/generate.h"
 
 #include <inttypes.h>
 #include <pthread.h>

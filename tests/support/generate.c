@@ -1,4 +1,4 @@
-#include "tests/transform/generate.h"
+#include "tests/support/generate.h"
 
 #include "src/base/util.h"
 #include "tests/support/layout.h"
