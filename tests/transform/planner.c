@@ -2,6 +2,7 @@
  * device's limits, but not run. */
 #include "src/plan/blueprint.h"
 #include "tests/support/generate.h"
+#include "tests/support/tensor.h"
 #include "tests/transform/helpers.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 #define GIB (UINT64_C(1) << 30)
 
 static const device_limits h100 = {.vendor = 0x10de,
-                                   .features = 2 * SPIRFFT_FEATURE_WAITING - 1,
+                                   .features = UINT32_MAX,
                                    .max_shared_bytes = 48 << 10,
                                    .max_threads = 1024,
                                    .max_groups = 65535,
