@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_CONFIG_BYTES = 1 << 16, KNOWN_FLAGS = 2 * SPIRFFT_TUNE - 1 };
+enum { MAX_CONFIG_BYTES = 1 << 16, KNOWN_FLAGS = 2 * SPIRFFT_AUDIT_ERROR - 1 };
 
 _Static_assert((int)SPIRFFT_DCT1 == (int)SPIRFFT_AXIS_DCT1 &&
                    (int)SPIRFFT_DST4 == (int)SPIRFFT_AXIS_DST4,

@@ -1,5 +1,6 @@
 #include "src/plan.h"
 
+#include "src/audit/plan.h"
 #include "src/base/parallel.h"
 #include "src/base/sized.h"
 #include "src/base/util.h"
@@ -169,6 +170,8 @@ spirfft_status plan_from_request(const request *asked, const uint32_t variants[2
     TRY(new_plan(asked->context, plan, error));
     spirfft_status status = variants ? design_plan(*plan, asked, variants, error)
                                      : design_tuned_plan(*plan, asked, error);
+    if (status == SPIRFFT_OK)
+        status = audit_blueprint(&(*plan)->design, asked->problems, &(*plan)->audit, error);
     return complete(plan, status, error);
 }
 
@@ -220,6 +223,7 @@ void spirfft_plan_destroy(spirfft_plan *plan)
     spirfft_buffer_destroy(plan->tables);
     for (size_t i = 0; i < COUNT_OF(plan->tunings); i++)
         entry_free(&plan->tunings[i]);
+    spirfft_audit_destroy(plan->audit);
     blueprint_free(&plan->design);
     job_trim_idle(plan->context, KEPT_LOAN_BYTES);
     free(plan);
@@ -267,6 +271,11 @@ spirfft_status spirfft_plan_get_info(const spirfft_plan *plan, spirfft_direction
 const char *spirfft_plan_explain(const spirfft_plan *plan)
 {
     return plan ? plan->design.explanation : NULL;
+}
+
+const spirfft_audit *spirfft_plan_audit(const spirfft_plan *plan)
+{
+    return plan ? plan->audit : NULL;
 }
 
 const char *spirfft_plan_glsl(const spirfft_plan *plan, spirfft_direction direction,

@@ -19,6 +19,7 @@ struct spirfft_plan {
     pipeline **pipelines[2]; /* [program][dispatch] */
     program_terms terms[2];
     spirfft_buffer *tables;
+    struct spirfft_audit *audit; /* NULL unless the flags ask for one */
     cache_entry tunings[2]; /* empty for a program that was never tuned */
 };
 

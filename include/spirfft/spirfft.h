@@ -230,6 +230,11 @@ typedef enum spirfft_plan_flag {
     SPIRFFT_REPRODUCIBLE = 1 << 6,
     SPIRFFT_CORRELATE = 1 << 7, /* a convolution's filter is reversed and conjugated */
     SPIRFFT_TUNE = 1 << 8,      /* time the best few candidates, and keep the winner in the cache */
+    /* Look for 64-bit floats that the precision did not ask for: see spirfft/audit.h. Each of the
+     * last two implies the first. */
+    SPIRFFT_AUDIT = 1 << 9,
+    SPIRFFT_AUDIT_INT64 = 1 << 10, /* and for 64-bit integers */
+    SPIRFFT_AUDIT_ERROR = 1 << 11, /* a finding fails the call with SPIRFFT_ERROR_AUDIT */
 } spirfft_plan_flag;
 
 /* spirfft_config, like every struct here, only grows at the end, whatever padding that leaves.
