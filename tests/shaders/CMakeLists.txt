@@ -1,0 +1,2 @@
+spirfft_add_test(emulated_f64 emulated_f64.c binary64.c runner.c LABELS precision)
+spirfft_add_test(shader_arithmetic arithmetic.c runner.c LABELS precision)
