@@ -1,0 +1,171 @@
+#include "tools/bench/options.h"
+
+#include "src/base/util.h"
+#include "tools/common/arguments.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#define INVALID SPIRFFT_ERROR_INVALID_ARGUMENT
+
+enum { MAX_FILE_BYTES = 1 << 18 };
+
+const char bench_usage[] =
+    "Usage: spirfft-bench [OPTION...] [KIND,PRECISION,SHAPE[,BATCH]...]\n"
+    "Times forward transforms on the best device, beside a plain copy and other libraries, and\n"
+    "checks each result. With no case given, it runs a short suite sized for the device.\n"
+    "\n"
+    "  --cases FILE      cases as CSV: group,kind,precision,shape,batch; may be repeated\n"
+    "  --only GROUPS     only these groups, as a comma list\n"
+    "  --scale X         multiply each batch by X\n"
+    "  --csv             print CSV, and show the table on stderr\n"
+    "  --details         add execution, passes, scratch_bytes and clock to the CSV\n"
+    "  --peers LIST      cufft and fftw as a comma list, or none (default: all that can be "
+    "opened)\n"
+    "  --fftw-seconds S  limit FFTW's planning of each case (default 0.5)\n"
+    "  --forward-only    plan the forward direction alone\n"
+    "  --warm-plans      time a second plan with the caches on, in place of a cold one\n"
+    "  --tune            plan with SPIRFFT_TUNE\n"
+    "  --explain         describe each plan on stderr\n"
+    "\n"
+    "Example: spirfft-bench --peers cufft c2c,f32,4096 r2c,f16/f32,1080x1920,8\n";
+
+const engine *const known_peers[] = {
+#ifdef HAVE_CUFFT
+    &cufft_engine,
+#endif
+#ifdef HAVE_FFTW
+    &fftw_engine,
+#endif
+    NULL};
+
+static const char *const short_suite[][2] = {
+    {"pow2", "c2c,f32,1024"},     {"pow2", "c2c,f32,65536"},     {"smooth", "c2c,f32,1000"},
+    {"prime", "c2c,f32,1009"},    {"multi", "c2c,f32,256x256"},  {"real", "r2c,f32,1024"},
+    {"trig", "dct2,f32,1024"},    {"f16", "c2c,f16/f32,256"},    {"f64", "c2c,f64,256"},
+    {"f64", "c2c,f64-fixed,256"}, {"latency", "c2c,f32,1024,1"},
+};
+
+bool comma_list_has(const char *list, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = list;; at++) {
+        if (strcspn(at, ",") == length && strncasecmp(at, word, length) == 0)
+            return true;
+        at = strchr(at, ',');
+        if (!at)
+            return false;
+    }
+}
+
+static spirfft_status read_cases(const char *path, case_list *list, spirfft_error *error)
+{
+    static char csv[MAX_FILE_BYTES + 1];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return fail(error, INVALID, "%s: %s", path, strerror(errno));
+    size_t length = fread(csv, 1, sizeof csv, file);
+    int trouble = ferror(file) ? errno : 0;
+    fclose(file);
+    if (trouble)
+        return fail(error, INVALID, "%s: %s", path, strerror(trouble));
+    if (length > MAX_FILE_BYTES)
+        return fail(error, SPIRFFT_ERROR_TOO_LARGE, "%s: a case file may have %d KiB at most", path,
+                    MAX_FILE_BYTES >> 10);
+    size_t before = list->count;
+    spirfft_error cause;
+    if (cases_parse(list, csv, length, &cause))
+        return fail(error, cause.status, "%s, %s", path, cause.message);
+    return list->count > before ? SPIRFFT_OK : fail(error, INVALID, "%s lists no case", path);
+}
+
+/* Every word of a list must name something, so that a slip of the keys is not passed over. */
+static spirfft_status check_list(const char *option, const char *list, const char *choices,
+                                 spirfft_error *error)
+{
+    for (const char *at = list;; at++) {
+        phrase word;
+        size_t length = strcspn(at, ",");
+        snprintf(word.chars, sizeof word.chars, "%.*s", (int)length, at);
+        if (!comma_list_has(choices, word.chars))
+            return fail(error, INVALID, "%s names '%s'; the choices are %s", option, word.chars,
+                        choices);
+        at += length;
+        if (!*at)
+            return SPIRFFT_OK;
+    }
+}
+
+static void add_choice(char *choices, size_t capacity, const char *word)
+{
+    size_t used = strlen(choices);
+    if (!comma_list_has(choices, word))
+        snprintf(choices + used, capacity - used, "%s%s", used ? "," : "", word);
+}
+
+static spirfft_status check_peers(const char *peers, spirfft_error *error)
+{
+    phrase choices = {"none"};
+    for (const engine *const *peer = known_peers; *peer; peer++)
+        add_choice(choices.chars, sizeof choices.chars, (*peer)->name);
+    return check_list("--peers", peers, choices.chars, error);
+}
+
+static spirfft_status keep_groups(case_list *list, const char *groups, spirfft_error *error)
+{
+    static char choices[MAX_FILE_BYTES];
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        add_choice(choices, sizeof choices, list->cases[i].group);
+        if (comma_list_has(groups, list->cases[i].group))
+            list->cases[kept++] = list->cases[i];
+    }
+    list->count = kept;
+    TRY(check_list("--only", groups, choices, error));
+    return kept > 0 ? SPIRFFT_OK : fail(error, INVALID, "--only '%s' leaves no case", groups);
+}
+
+static spirfft_status take_argument(arguments *line, bench_options *options, const char **groups,
+                                    spirfft_error *error)
+{
+    engine_options *engines = &options->engines;
+    const char *value = NULL;
+    if (take_flag(line, "--csv", &options->csv) ||
+        take_flag(line, "--details", &options->details) ||
+        take_flag(line, "--warm-plans", &engines->warm_plans) ||
+        take_flag(line, "--explain", &engines->explain) ||
+        take_bit(line, "--forward-only", &engines->plan_flags, SPIRFFT_FORWARD_ONLY) ||
+        take_bit(line, "--tune", &engines->plan_flags, SPIRFFT_TUNE) ||
+        take_value(line, "--only", groups) || take_value(line, "--peers", &options->peers))
+        return SPIRFFT_OK;
+    if (take_value(line, "--cases", &value))
+        return read_cases(value, &options->list, error);
+    if (take_value(line, "--scale", &value))
+        return parse_amount("--scale", value, &options->batch_scale, error);
+    if (take_value(line, "--fftw-seconds", &value))
+        return parse_amount("--fftw-seconds", value, &engines->fftw_seconds, error);
+    TRY(take_operand(line, &value, error));
+    return cases_add(&options->list, "given", value, error);
+}
+
+spirfft_status options_parse(int argc, char **argv, bench_options *options, spirfft_error *error)
+{
+    *options = (bench_options){.batch_scale = 1, .engines.fftw_seconds = 0.5};
+    arguments line = arguments_of(argc, argv);
+    options->help = asks_for_help(line);
+    if (options->help)
+        return SPIRFFT_OK;
+    const char *groups = NULL;
+    while (line.count > 0)
+        TRY(take_argument(&line, options, &groups, error));
+    if (options->details && !options->csv)
+        return fail(error, INVALID, "--details adds columns to the CSV; give --csv too");
+    if (options->peers)
+        TRY(check_peers(options->peers, error));
+    if (options->list.count == 0)
+        for (size_t i = 0; i < COUNT_OF(short_suite); i++)
+            TRY(cases_add(&options->list, short_suite[i][0], short_suite[i][1], error));
+    return groups ? keep_groups(&options->list, groups, error) : SPIRFFT_OK;
+}

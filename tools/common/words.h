@@ -1,0 +1,41 @@
+/* How command lines and case files spell things. Letter case and outer blanks do not matter. Each
+ * parser's message starts with `what`, the option or column that the text came from. */
+#ifndef SPIRFFT_TOOLS_WORDS_H
+#define SPIRFFT_TOOLS_WORDS_H
+
+#include "src/base/error.h"
+
+/* Lists of words end in NULL. These two are in the order of their enums. */
+extern const char *const kind_words[];
+extern const char *const normalization_words[];
+
+const char *precision_word(spirfft_precision precision);
+
+/* The place of `word` in `words`. */
+spirfft_status parse_word(const char *what, const char *word, const char *const *words, int *index,
+                          spirfft_error *error);
+
+/* A whole number of at least 1. */
+spirfft_status parse_count(const char *what, const char *word, uint64_t *count,
+                           spirfft_error *error);
+
+/* A finite number above 0. */
+spirfft_status parse_amount(const char *what, const char *word, double *amount,
+                            spirfft_error *error);
+
+/* "1080x1920", into rank and shape. */
+spirfft_status parse_shape(const char *what, const char *word, spirfft_config *config,
+                           spirfft_error *error);
+
+/* "f16" or "f16/f32", into precision and exec_precision. */
+spirfft_status parse_precision(const char *what, const char *word, spirfft_config *config,
+                               spirfft_error *error);
+
+typedef struct phrase {
+    char chars[SPIRFFT_MAX_RANK * 21];
+} phrase;
+
+phrase shape_phrase(const spirfft_config *config);
+phrase precision_phrase(const spirfft_config *config);
+
+#endif
