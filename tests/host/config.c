@@ -230,7 +230,7 @@ TEST(wild_numbers_are_answered)
     for (int i = 0; i < 50000; i++) {
         spirfft_config config = SPIRFFT_CONFIG(.rank = 2, .shape = {6, 10});
         config.kind = random_between(&source, SPIRFFT_C2C, SPIRFFT_DCT1);
-        config.flags = (uint32_t)(random_bits(&source) & random_bits(&source) & 0x3f);
+        config.flags = (uint32_t)(one_in(&source, 2) ? random_bits(&source) & 0x3f : 0);
         uint64_t *fields[] = {config.shape, config.signal_strides, config.spectrum_strides,
                               &config.signal_gaps[1].start, &config.spectrum_gaps[0].start};
         uint64_t *singles[] = {&config.batch, &config.signal_distance, &config.spectrum_distance};

@@ -258,10 +258,13 @@ bool line_passes(const char *format, ...)
     return trial_parse(line, &test) && trial_passes(&test, NULL);
 }
 
-size_t count_failing_lines(const char *const *lines, size_t count)
+size_t count_failing_lines(const char *line, ...)
 {
     size_t failures = 0;
-    for (size_t i = 0; i < count; i++)
-        failures += !line_passes("%s", lines[i]);
+    va_list rest;
+    va_start(rest, line);
+    for (; line; line = va_arg(rest, const char *))
+        failures += !line_passes("%s", line);
+    va_end(rest);
     return failures;
 }

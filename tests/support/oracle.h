@@ -23,16 +23,12 @@ bool trial_passes(const trial *test, verdict verdicts[2]);
 /* Takes a trial's text, as a printf format. */
 bool line_passes(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* Tries them all, whether or not some fail. */
-size_t count_failing_lines(const char *const *lines, size_t count);
+/* Tries every line up to a NULL, whether or not some fail. */
+size_t count_failing_lines(const char *line, ...);
 
 /* For cmocka. */
 #define assert_config(...) assert_true(trial_passes(&TRIAL(__VA_ARGS__), NULL))
-#define assert_lines(...)                                                                          \
-    do {                                                                                           \
-        static const char *const lines[] = {__VA_ARGS__};                                          \
-        assert_int_equal(count_failing_lines(lines, sizeof lines / sizeof *lines), 0);             \
-    } while (0)
+#define assert_lines(...) assert_int_equal(count_failing_lines(__VA_ARGS__, NULL), 0)
 
 /* The config that is planned: with its hooks, if the trial is WAY_HOOKED. */
 spirfft_config trial_config(const trial *test);
