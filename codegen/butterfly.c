@@ -1,15 +1,18 @@
 /* Prints a butterfly's graph in the style of its number type. */
 #include "codegen/butterfly_graph.h"
 #include "codegen/number_row.h"
+#include "src/base/util.h"
 
-/* A looped butterfly keeps its values in numbered slots, and packs each step into a word. */
+/* A looped butterfly keeps its values in numbered slots, and packs each step into a word as
+ * shaders/kernel/number/steps.glsl reads it. */
 enum {
     SLOT_BITS = 7,
     MAX_SLOTS = 1 << SLOT_BITS,
-    ROTATED_BIT = 4 * SLOT_BITS,
+    ROTATED_BIT = 3 * SLOT_BITS,
     NEGATED_BIT,
-    SCALED_BIT,
     CROSSED_BIT,
+    FACTOR_SHIFT,
+    MAX_FACTORS = 1 << (32 - FACTOR_SHIFT),
 };
 
 static const float alignment_cost = 16; /* of bringing one value to a block's exponent */
@@ -95,7 +98,8 @@ static void print_straight(const butterfly_printer *printer)
                     name_of(printer, printer->graph.outputs[i]));
 }
 
-/* Gives each value the lowest slot that is free by then, and returns how many are used. */
+/* Two results take the slots of their operands, and one alone the lowest that is free. Returns how
+ * many slots are used. */
 static uint32_t assign_slots(const butterfly_graph *graph, uint32_t radix, uint32_t *slots)
 {
     uint32_t *last_use = ARENA_NEW(graph->memory, uint32_t, graph->value_count);
@@ -109,52 +113,71 @@ static uint32_t assign_slots(const butterfly_graph *graph, uint32_t radix, uint3
         slots[i] = i;
         busy_until[i] = last_use[i];
     }
-    for (uint32_t i = 0; i < 2 * graph->step_count; i++) {
-        uint32_t value = graph->steps[i / 2].results[i % 2], slot = 0;
-        if (value == NO_VALUE)
-            continue;
-        while (busy_until[slot] > i / 2)
-            slot++;
-        slots[value] = slot;
-        busy_until[slot] = last_use[value];
-        count += slot == count;
+    for (uint32_t i = 0; i < graph->step_count; i++) {
+        const butterfly_step *step = &graph->steps[i];
+        uint32_t free_slot = 0;
+        while (busy_until[free_slot] > i)
+            free_slot++;
+        for (int negated = 0; negated < 2; negated++) {
+            uint32_t value = step->results[negated];
+            if (value == NO_VALUE)
+                continue;
+            slots[value] = has_both_results(step) ? slots[negated ? step->b : step->a] : free_slot;
+            busy_until[slots[value]] = last_use[value];
+            count = MAX(count, slots[value] + 1);
+        }
     }
     return count;
 }
 
-/* The slots of a, b and the results, from the lowest bits up, and then the flags. */
-static uint32_t packed_step(const butterfly_step *step, const uint32_t *slots)
+typedef struct factor_table {
+    wide factors[MAX_FACTORS];
+    uint32_t count;
+} factor_table;
+
+/* From 1 up. Factors that agree in their high parts differ only by how they were reached. */
+static uint32_t factor_number(factor_table *table, wide factor)
 {
-    bool crossed = has_both_results(step), negated = step->results[0] == NO_VALUE;
-    return slots[step->a] | slots[step->b] << SLOT_BITS |
-           slots[step->results[negated]] << 2 * SLOT_BITS |
-           (crossed ? slots[step->results[1]] << 3 * SLOT_BITS : 0) |
-           (uint32_t)step->rotated << ROTATED_BIT | (uint32_t)negated << NEGATED_BIT |
-           (uint32_t)step->scaled << SCALED_BIT | (uint32_t)crossed << CROSSED_BIT;
+    for (uint32_t i = 0; i < table->count; i++)
+        if (table->factors[i].hi == factor.hi)
+            return i + 1;
+    table->factors[table->count] = factor;
+    return ++table->count;
 }
 
-/* Where a step is hundreds of instructions, straight code takes drivers minutes to compile. */
+static uint32_t packed_step(const butterfly_step *step, const uint32_t *slots, factor_table *table)
+{
+    bool negated = step->results[0] == NO_VALUE;
+    return slots[step->a] | slots[step->b] << SLOT_BITS |
+           slots[step->results[negated]] << 2 * SLOT_BITS | (uint32_t)step->rotated << ROTATED_BIT |
+           (uint32_t)negated << NEGATED_BIT | (uint32_t)has_both_results(step) << CROSSED_BIT |
+           (step->scaled ? factor_number(table, step->factor) << FACTOR_SHIFT : 0);
+}
+
+/* Where a step is hundreds of instructions, straight code takes drivers too long to compile. */
 static void print_looped(const butterfly_printer *printer)
 {
     text *out = printer->out;
     const butterfly_graph *graph = &printer->graph;
     uint32_t *slots = ARENA_NEW(out->memory, uint32_t, graph->value_count);
-    uint32_t slot_count = assign_slots(graph, printer->radix, slots);
-    text steps = {.memory = out->memory}, factors = {.memory = out->memory};
-    for (uint32_t i = 0; i < graph->step_count; i++) {
-        const butterfly_step *step = &graph->steps[i];
-        text_printf(&steps, "%s0x%08xu,", i % 7 ? " " : "\n        ", packed_step(step, slots));
-        if (step->scaled)
-            text_printf(&factors, "\n        %s,", constant(printer, step->factor));
-    }
-    text_printf(out, "    const uint steps[] = {%s\n    };\n", steps.chars);
-    if (factors.chars)
-        text_printf(out, "    const c_part factors[] = {%s\n    };\n", factors.chars);
-    text_printf(out, "    value slots[%u];\n", slot_count);
+    factor_table *table = ARENA_NEW(out->memory, factor_table, 1);
+    text_printf(out, "    value slots[%u];\n", assign_slots(graph, printer->radix, slots));
     for (uint32_t i = 0; i < printer->radix; i++)
         text_printf(out, "    slots[%u] = v%u;\n", i, i);
-    text_printf(out, factors.chars ? "    RUN_STEPS(slots, steps, factors)\n"
-                                   : "    RUN_CROSSES(slots, steps)\n");
+
+    text_printf(out, "    const uint steps[] = {");
+    for (uint32_t i = 0; i < graph->step_count; i++)
+        text_printf(out, "%s0x%08xu,", i % 7 ? " " : "\n        ",
+                    packed_step(&graph->steps[i], slots, table));
+    text_printf(out, "\n    };\n");
+    if (table->count > 0) {
+        text_printf(out, "    const c_part factors[] = {\n");
+        for (uint32_t i = 0; i < table->count; i++)
+            text_printf(out, "        %s,\n", constant(printer, table->factors[i]));
+        text_printf(out, "    };\n    RUN_STEPS(slots, steps, factors)\n");
+    } else {
+        text_printf(out, "    RUN_CROSSES(slots, steps)\n");
+    }
     for (uint32_t i = 0; i < printer->radix; i++)
         text_printf(out, "    v%u = slots[%u];\n", i, slots[graph->outputs[i]]);
 }

@@ -12,6 +12,7 @@
 /* Values are numbered: the inputs first, then each result as it is made. */
 #define NO_VALUE UINT32_MAX
 
+/* A step with both results is the last to use its operands. */
 typedef struct butterfly_step {
     uint32_t a, b;
     bool rotated;        /* b is multiplied by -i */
