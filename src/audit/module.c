@@ -1,6 +1,6 @@
 #include "src/audit/module.h"
 
-#include <spirv-tools/libspirv.h>
+#include "src/audit/spirv_tools.h"
 #include <string.h>
 
 enum { HEADER_WORDS = 5, BOUND_WORD = 3, MAGIC = 0x07230203, SWAPPED_MAGIC = 0x03022307 };

@@ -4,7 +4,7 @@
 #include "src/audit/debug_info.h"
 #include "src/base/util.h"
 
-#include <spirv-tools/libspirv.h>
+#include "src/audit/spirv_tools.h"
 #include <string.h>
 
 enum { GLSL_FMA = 50, GLSL_PACK_DOUBLE = 59, GLSL_UNPACK_DOUBLE = 65 };
