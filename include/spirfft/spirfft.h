@@ -51,6 +51,7 @@ typedef enum spirfft_status {
     SPIRFFT_ERROR_COMPILE,     /* the message is the compiler's */
     SPIRFFT_ERROR_AUDIT,       /* a kernel is wider than its precision asks */
     SPIRFFT_ERROR_VULKAN,      /* any other failure of the driver */
+    SPIRFFT_ERROR_MPI,         /* spirfft/mpi.h only: the message is MPI's */
 } spirfft_status;
 
 /* Filled when a call fails. NULL is allowed wherever one is passed. */
