@@ -8,6 +8,7 @@ endfunction()
 
 spirfft_add_sample(bloom)
 spirfft_add_sample(poisson)
+spirfft_add_sample(schroedinger)
 spirfft_add_sample(spectrogram wav.c)
 spirfft_add_sample(vortex)
 

@@ -17,6 +17,9 @@ spirfft_status config_read(const spirfft_config *given, spirfft_config *config,
 spirfft_status check_hooks(const spirfft_config *config, spirfft_error *error);
 spirfft_status check_convolution(const spirfft_config *config, spirfft_error *error);
 
+/* Names are printed into generated code, so nothing but a name may pass for one. */
+bool is_identifier(const char *name);
+
 /* What happens along an axis: never SPIRFFT_AXIS_DEFAULT. */
 spirfft_axis config_axis(const spirfft_config *config, uint32_t axis);
 

@@ -7,8 +7,7 @@
 #define DIGITS "0123456789"
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
 
-/* Names are printed into generated code, so nothing but a name may pass for one. */
-static bool is_identifier(const char *name)
+bool is_identifier(const char *name)
 {
     return strspn(name, LETTERS) > 0 && name[strspn(name, LETTERS DIGITS)] == '\0';
 }

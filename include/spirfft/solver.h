@@ -2,7 +2,7 @@
  * sums and norms, sparse products, and sequences of them all that replay in one submission.
  *
  * The rules at the top of spirfft.h hold here too. Arrays are packed, and a view's offset is a
- * multiple of the size of one element or of 16. The precision is SPIRFFT_F32 (the default),
+ * multiple of the size of one element. The precision is SPIRFFT_F32 (the default),
  * SPIRFFT_F64 (emulated on a device that has no doubles), SPIRFFT_F64_EMULATED or
  * SPIRFFT_DOUBLE_DOUBLE. Terms are added in an order that depends on the problem alone, so each
  * run gives the same bits. */
@@ -100,7 +100,8 @@ SPIRFFT_API spirfft_status spirfft_evaluate(const spirfft_expression *expression
 typedef struct spirfft_matrix spirfft_matrix;
 
 /* A matrix in host memory in CSR form, as SciPy holds it. Rows may be empty, and their columns
- * unsorted or repeated; repeats add up. Each of the three counts is below 2^31. */
+ * unsorted or repeated; repeats add up. Each of the three counts is below 2^31, and
+ * only `nonzeros` may be 0. */
 typedef struct spirfft_matrix_config {
     size_t struct_size;
     spirfft_precision precision;
@@ -154,7 +155,7 @@ SPIRFFT_API void spirfft_sequence_destroy(spirfft_sequence *sequence);
 
 /* Each checks its step and copies it, constants and scalars included; a step that is refused
  * leaves the sequence as it was. Plans, expressions, matrices and buffers must outlive the
- * sequence. Steps cannot be added once it has run. */
+ * sequence. */
 SPIRFFT_API spirfft_status spirfft_sequence_add_transform(spirfft_sequence *sequence,
                                                           const spirfft_plan *plan,
                                                           const spirfft_run *run,

@@ -1,0 +1,166 @@
+#include "src/solver/expression.h"
+
+#include "codegen/shaders.h"
+#include "src/base/util.h"
+#include "src/config.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The compiler's messages begin with one of these, and then a line number. */
+enum { OWN_TEXT, EXPRESSION_TEXT, SOURCE_TEXT, CONSTANTS_TEXT };
+
+uint32_t count_operands(const spirfft_expression_config *config)
+{
+    uint32_t count = 0;
+    while (count < SPIRFFT_MAX_OPERANDS && config->operands[count].name)
+        count++;
+    return count;
+}
+
+spirfft_element result_element(const spirfft_expression_config *config)
+{
+    return config->reduction == SPIRFFT_REDUCE_NORM ? SPIRFFT_REAL : config->term;
+}
+
+static spirfft_status check_operand(const spirfft_operand *operands, uint32_t i,
+                                    spirfft_error *error)
+{
+    const spirfft_operand *operand = &operands[i];
+    const char *name = operand->name;
+    if (!is_identifier(name) || strcmp(name, "at") == 0 || strncmp(name, "sf_", 3) == 0)
+        return INVALID(error,
+                       "operands[%u].name is \"%.80s\"; give a GLSL identifier other than at and "
+                       "sf_*",
+                       i, name);
+    for (uint32_t earlier = 0; earlier < i; earlier++)
+        if (strcmp(operands[earlier].name, name) == 0)
+            return INVALID(error,
+                           "operands[%u].name is \"%.80s\", as is operands[%u]'s; rename one", i,
+                           name, earlier);
+    char field[32];
+    snprintf(field, sizeof field, "operands[%u].element", i);
+    TRY(check_element(field, operand->element, SPIRFFT_UINT32, error));
+    if ((unsigned)operand->extent > SPIRFFT_EXTENT_BATCH)
+        return INVALID(error, "operands[%u].extent is %d; use a spirfft_extent", i,
+                       (int)operand->extent);
+    if (operand->written && operand->extent != SPIRFFT_EXTENT_FULL)
+        return INVALID(error, "operands[%u] is written, so its extent must be SPIRFFT_EXTENT_FULL",
+                       i);
+    return SPIRFFT_OK;
+}
+
+static spirfft_status check_operands(const spirfft_expression_config *config, spirfft_error *error)
+{
+    uint32_t count = count_operands(config);
+    bool any_written = false;
+    for (uint32_t i = 0; i < SPIRFFT_MAX_OPERANDS; i++) {
+        const spirfft_operand *operand = &config->operands[i];
+        if (i < count)
+            TRY(check_operand(config->operands, i, error));
+        else if (operand->name || operand->element || operand->extent || operand->written)
+            return INVALID(error, "operands[%u] is set, but operands[%u].name is NULL; name it", i,
+                           count);
+        any_written |= operand->written;
+    }
+    if (!any_written && config->reduction == SPIRFFT_REDUCE_NONE)
+        return INVALID(error, "the expression has no effect; mark an operand as written, or set "
+                              "reduction");
+    return SPIRFFT_OK;
+}
+
+spirfft_status check_expression(const spirfft_expression_config *config, spirfft_error *error)
+{
+    if (!config->expression || !*config->expression)
+        return INVALID(error, "expression is empty; give GLSL such as \"y = sf_mul(x, y)\"");
+    if (config->length == 0)
+        return INVALID(error, "length is 0; it is at least 1");
+    if (saturating_mul(config->length, config->batch) > UINT32_MAX)
+        return fail(error, SPIRFFT_ERROR_TOO_LARGE,
+                    "length is %" PRIu64 " and batch %" PRIu64
+                    "; keep their product below 2^32, and evaluate in parts",
+                    config->length, config->batch);
+    if ((unsigned)config->reduction > SPIRFFT_REDUCE_NORM)
+        return INVALID(error, "reduction is %d; use a spirfft_reduction", (int)config->reduction);
+    TRY(check_element("term", config->term, SPIRFFT_REAL, error));
+    if (config->reduction == SPIRFFT_REDUCE_NONE && (config->term || config->across_batch))
+        return INVALID(error, "%s is set, but reduction is not; clear the one or set the other",
+                       config->term ? "term" : "across_batch");
+    return check_operands(config, error);
+}
+
+static void print_callers_text(text *out, const char *glsl, uint32_t number)
+{
+    text_printf(out, "\n#line 1 %u\n", number);
+    print_with_includes(out, glsl ? glsl : "", number);
+    text_printf(out, "\n#line 1 %d\n", OWN_TEXT);
+}
+
+/* Operands are parameters, so that the compiler refuses an assignment to one that is only read. */
+static void print_evaluate(text *out, const spirfft_expression_config *config, const char *type)
+{
+    text_printf(out, "%s sf_evaluate(const sf_position at", type);
+    for (uint32_t i = 0; i < count_operands(config); i++) {
+        const spirfft_operand *operand = &config->operands[i];
+        text_printf(out, ", %s %s %s", operand->written ? "inout" : "const",
+                    element_type(operand->element), operand->name);
+    }
+    text_printf(out, ")\n{ %s", config->reduction ? "return" : "");
+    print_callers_text(out, config->expression, EXPRESSION_TEXT);
+    text_printf(out, "; }\n");
+}
+
+static void print_visit(text *out, const kernel_style *style,
+                        const spirfft_expression_config *config, const char *type)
+{
+    static const char *const places[] = {[SPIRFFT_EXTENT_FULL] = "sf_place",
+                                         [SPIRFFT_EXTENT_LENGTH] = "sf_at.index",
+                                         [SPIRFFT_EXTENT_BATCH] = "sf_at.batch"};
+    const spirfft_operand *operands = config->operands;
+    uint32_t count = count_operands(config);
+    for (uint32_t i = 0; i < count; i++)
+        text_printf(out, "SF_ARRAY(sf_array%u, %s, %u, %u);\n", i,
+                    element_type(operands[i].element), element_bytes(style, operands[i].element),
+                    i);
+    text_printf(out, "%s sf_visit(sf_position sf_at)\n{\n", type);
+    text_printf(out, "    uint sf_place = sf_at.batch * sf_length + sf_at.index;\n");
+    for (uint32_t i = 0; i < count; i++)
+        text_printf(out, "    %s sf_operand%u = SF_AT(sf_array%u, %s);\n",
+                    element_type(operands[i].element), i, i, places[operands[i].extent]);
+    if (config->reduction)
+        text_printf(out, "    %s sf_term =\n", type);
+    text_printf(out, "    sf_evaluate(sf_at");
+    for (uint32_t i = 0; i < count; i++)
+        text_printf(out, ", sf_operand%u", i);
+    text_printf(out, ");\n");
+    for (uint32_t i = 0; i < count; i++)
+        if (operands[i].written)
+            text_printf(out, "    SF_AT(sf_array%u, sf_place) = sf_operand%u;\n", i, i);
+    text_printf(out, "%s}\n", config->reduction ? "    return sf_term;\n" : "");
+}
+
+const char *print_expression(arena *memory, const void *subject)
+{
+    const expression_kernel *kernel = subject;
+    const spirfft_expression_config *config = kernel->config;
+    text out = begin_kernel(memory, kernel->style);
+    text_printf(&out, "struct sf_position { uint index, batch; };\n"
+                      "layout(push_constant, std430) uniform sf_constants {\n"
+                      "    uvec2 sf_slots[9];\n"
+                      "    uint sf_thread_count, sf_length, sf_batch, sf_parts;\n"
+                      "    bool sf_across_batch, sf_unused;");
+    print_callers_text(&out, config->constants, CONSTANTS_TEXT);
+    text_printf(&out, "};\n");
+    print_shader_file(&out, "solver/arrays.glsl");
+    print_callers_text(&out, config->source, SOURCE_TEXT);
+
+    const char *type = config->reduction ? element_type(config->term) : "void";
+    print_evaluate(&out, config, type);
+    print_visit(&out, kernel->style, config, type);
+    if (config->reduction)
+        print_element(&out, kernel->style, "SF_SUM", result_element(config));
+    if (config->reduction == SPIRFFT_REDUCE_NORM)
+        text_printf(&out, "#define SF_ROOT\n%s", kernel->has_squares ? "" : "#define SF_SQUARES\n");
+    print_shader_file(&out, "solver/evaluate.glsl");
+    return out.chars;
+}
