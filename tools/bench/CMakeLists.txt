@@ -3,7 +3,8 @@ add_library(bench_parts STATIC cases.c check.c csv.c direct_sum.c measure.c repo
                                workload.c)
 target_link_libraries(bench_parts PUBLIC tools_common)
 
-add_executable(spirfft-bench engine_spirfft.c library.c main.c options.c run.c yardstick.c)
+add_executable(spirfft-bench engine_spirfft.c library.c main.c options.c run.c sparse.c
+                             sparse_cases.c yardstick.c)
 target_link_libraries(spirfft-bench PRIVATE bench_parts ${CMAKE_DL_LIBS})
 
 # A peer's headers are needed here, and its library only at run time.
@@ -26,6 +27,10 @@ if(TARGET CUDA::cufft)
   target_sources(spirfft-bench PRIVATE cuda_driver.c engine_cufft.c multiply_ptx.c)
   target_include_directories(spirfft-bench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(spirfft-bench PRIVATE HAVE_CUFFT)
+  if(TARGET CUDA::cusparse AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4)
+    target_sources(spirfft-bench PRIVATE sparse_cusparse.c)
+    target_compile_definitions(spirfft-bench PRIVATE HAVE_CUSPARSE)
+  endif()
   set_target_properties(spirfft-bench PROPERTIES BUILD_RPATH
                                                  "${CUDAToolkit_LIBRARY_DIR};/usr/local/cuda/lib64")
 endif()

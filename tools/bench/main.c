@@ -2,6 +2,7 @@
 #include "src/base/util.h"
 #include "tools/bench/options.h"
 #include "tools/bench/report.h"
+#include "tools/bench/sparse.h"
 #include "tools/common/arguments.h"
 
 #include <stdlib.h>
@@ -102,9 +103,14 @@ static spirfft_status run_bench(bench *run, spirfft_error *error)
 {
     run->table = !run->options.csv ? stdout : isatty(STDOUT_FILENO) ? NULL : stderr;
     TRY(open_device(run, error));
-    open_peers(run);
+    if (!run->options.sparse)
+        open_peers(run);
     TRY(yardstick_create(run->options.engines.context, filling_bytes(&run->device), &run->bed.copy,
                          error));
+    if (run->options.sparse)
+        return run_sparse(run->options.engines.context, run->bed.copy,
+                          (double)filling_bytes(&run->device) / 32 * run->options.batch_scale,
+                          run->device.is_gpu, run->options.csv, error);
     return run_cases(run, error);
 }
 

@@ -29,6 +29,7 @@ const char bench_usage[] =
     "  --warm-plans      time a second plan with the caches on, in place of a cold one\n"
     "  --tune            plan with SPIRFFT_TUNE\n"
     "  --explain         describe each plan on stderr\n"
+    "  --sparse          time sparse products instead, beside cuSPARSE; takes --scale and --csv\n"
     "\n"
     "Example: spirfft-bench --peers cufft c2c,f32,4096 r2c,f16/f32,1080x1920,8\n";
 
@@ -133,6 +134,7 @@ static spirfft_status take_argument(arguments *line, bench_options *options, con
     engine_options *engines = &options->engines;
     const char *value = NULL;
     if (take_flag(line, "--csv", &options->csv) ||
+        take_flag(line, "--sparse", &options->sparse) ||
         take_flag(line, "--details", &options->details) ||
         take_flag(line, "--warm-plans", &engines->warm_plans) ||
         take_flag(line, "--explain", &engines->explain) ||
@@ -160,6 +162,10 @@ spirfft_status options_parse(int argc, char **argv, bench_options *options, spir
     const char *groups = NULL;
     while (line.count > 0)
         TRY(take_argument(&line, options, &groups, error));
+    const engine_options *engines = &options->engines;
+    if (options->sparse && (options->list.count || groups || options->peers || options->details ||
+                            engines->plan_flags || engines->warm_plans || engines->explain))
+        return fail(error, INVALID, "--sparse has its own cases, and takes only --scale and --csv");
     if (options->details && !options->csv)
         return fail(error, INVALID, "--details adds columns to the CSV; give --csv too");
     if (options->peers)

@@ -9,7 +9,7 @@ typedef struct bench_options {
     case_list list;    /* of the groups asked for, and not empty */
     const char *peers; /* a comma list, or NULL for all */
     double batch_scale;
-    bool csv, details;
+    bool csv, details, sparse;
     engine_options engines;
 } bench_options;
 
