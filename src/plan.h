@@ -20,7 +20,7 @@ struct spirfft_plan {
     program_terms terms[2];
     spirfft_buffer *tables;
     struct spirfft_audit *audit; /* NULL unless the flags ask for one */
-    cache_entry tunings[2]; /* empty for a program that was never tuned */
+    cache_entry tunings[2];      /* empty for a program that was never tuned */
 };
 
 /* A config's problems, and the device as the planner sees it for them. */

@@ -101,6 +101,10 @@ SPIRFFT_API spirfft_status spirfft_context_create(const spirfft_context_options 
                                                   spirfft_context **context, spirfft_error *error);
 SPIRFFT_API void spirfft_context_destroy(spirfft_context *context);
 
+/* Frees the kernels, scratch and staging memory that the context keeps for later calls, and says
+ * how many bytes they took. */
+SPIRFFT_API uint64_t spirfft_context_trim(spirfft_context *context);
+
 typedef struct spirfft_device_info {
     size_t struct_size; /* set it before the call */
     char name[256];

@@ -187,12 +187,16 @@ spirfft_status spirfft_context_import(const spirfft_vulkan_device *device,
     return make_context(options, device, &(inspector){0}, context, error);
 }
 
+uint64_t spirfft_context_trim(spirfft_context *context)
+{
+    return context ? job_drop_idle(context) + pipeline_drop_idle(context) : 0;
+}
+
 void spirfft_context_destroy(spirfft_context *context)
 {
     if (!context)
         return;
-    job_drop_idle(context);
-    pipeline_drop_idle(context);
+    spirfft_context_trim(context);
     if (context->layout)
         VK_DESTROY(context, PipelineLayout, context->layout);
     if (context->set_layout)

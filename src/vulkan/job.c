@@ -158,21 +158,29 @@ void job_release(job *work)
     pthread_mutex_unlock(&context->lock);
 }
 
-bool job_trim_idle(spirfft_context *context, uint64_t bytes)
+uint64_t job_trim_idle(spirfft_context *context, uint64_t bytes)
 {
-    bool freed = false;
+    uint64_t freed = 0;
     pthread_mutex_lock(&context->lock);
     for (job *work = context->idle_jobs; work; work = work->next)
-        freed |= recorder_trim(work->recorder, bytes);
+        freed += recorder_trim(work->recorder, bytes);
     pthread_mutex_unlock(&context->lock);
     return freed;
 }
 
-void job_drop_idle(spirfft_context *context)
+uint64_t job_drop_idle(spirfft_context *context)
 {
-    while (context->idle_jobs) {
-        job *work = context->idle_jobs;
-        context->idle_jobs = work->next;
-        destroy(work);
+    pthread_mutex_lock(&context->lock);
+    job *idle = context->idle_jobs;
+    context->idle_jobs = NULL;
+    pthread_mutex_unlock(&context->lock);
+
+    uint64_t freed = 0;
+    while (idle) {
+        job *next = idle->next;
+        freed += recorder_trim(idle->recorder, 0) + spirfft_buffer_size(idle->staging);
+        destroy(idle);
+        idle = next;
     }
+    return freed;
 }

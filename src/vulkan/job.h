@@ -25,8 +25,9 @@ spirfft_status job_submit(job *work, spirfft_error *error);
 spirfft_status job_wait(job *work, spirfft_error *error);
 void job_release(job *work); /* at any stage */
 
-/* Frees the idle jobs' loans that are larger than `bytes`, and says if there were any. */
-bool job_trim_idle(spirfft_context *context, uint64_t bytes);
-void job_drop_idle(spirfft_context *context);
+/* Frees the idle jobs' loans that are larger than `bytes`, or the idle jobs altogether. Both give
+ * the bytes freed. */
+uint64_t job_trim_idle(spirfft_context *context, uint64_t bytes);
+uint64_t job_drop_idle(spirfft_context *context);
 
 #endif

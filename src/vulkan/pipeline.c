@@ -207,12 +207,16 @@ void pipeline_release(pipeline *shared)
     destroy_all(evicted);
 }
 
-void pipeline_drop_idle(spirfft_context *context)
+uint64_t pipeline_drop_idle(spirfft_context *context)
 {
     pthread_mutex_lock(&context->lock);
     pipeline *evicted = evict(context, 0);
     pthread_mutex_unlock(&context->lock);
+    uint64_t freed = 0;
+    for (const pipeline *each = evicted; each; each = each->next)
+        freed += each->entry.encoded_size;
     destroy_all(evicted);
+    return freed;
 }
 
 VkPipeline pipeline_handle(const pipeline *shared)

@@ -15,8 +15,9 @@ spirfft_status pipeline_acquire(spirfft_context *context, const char *glsl, pipe
                                 spirfft_error *error);
 void pipeline_release(pipeline *shared);
 
-/* Destroys the pipelines that the context has kept although nothing uses them. */
-void pipeline_drop_idle(spirfft_context *context);
+/* Destroys the pipelines that the context has kept although nothing uses them. Gives the size of
+ * their entries. */
+uint64_t pipeline_drop_idle(spirfft_context *context);
 
 /* The pipeline owns what these give. */
 VkPipeline pipeline_handle(const pipeline *shared);

@@ -61,13 +61,13 @@ void spirfft_recorder_reset(spirfft_recorder *recorder)
         block->used = 0;
 }
 
-bool recorder_trim(spirfft_recorder *recorder, uint64_t bytes)
+uint64_t recorder_trim(spirfft_recorder *recorder, uint64_t bytes)
 {
-    bool freed = false;
+    uint64_t freed = 0;
     for (int i = 0; i < LOAN_COUNT; i++) {
         if (recorder->loans[i] && recorder->loans[i]->buffer->size > bytes) {
+            freed += recorder->loans[i]->buffer->size;
             free_loans(&recorder->loans[i]);
-            freed = true;
         }
     }
     return freed;

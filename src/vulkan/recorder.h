@@ -26,9 +26,8 @@ struct spirfft_recorder {
 spirfft_status recorder_borrow(spirfft_recorder *recorder, loan purpose, uint64_t bytes,
                                spirfft_view *view, spirfft_error *error);
 
-/* Frees the loans larger than `bytes` from a recorder that has been reset, and says if it had any.
- */
-bool recorder_trim(spirfft_recorder *recorder, uint64_t bytes);
+/* Frees the loans larger than `bytes` from a recorder that has been reset, and gives their size. */
+uint64_t recorder_trim(spirfft_recorder *recorder, uint64_t bytes);
 
 /* The part of its VkBuffer that a view is bound by: as much as a descriptor can reach, so that
  * many views share one, but for a hook's array no more than follows the view. */
