@@ -31,6 +31,6 @@ if(TARGET CUDA::cufft)
     target_sources(spirfft-bench PRIVATE sparse_cusparse.c)
     target_compile_definitions(spirfft-bench PRIVATE HAVE_CUSPARSE)
   endif()
-  set_target_properties(spirfft-bench PROPERTIES BUILD_RPATH
-                                                 "${CUDAToolkit_LIBRARY_DIR};/usr/local/cuda/lib64")
+  set_target_properties(spirfft-bench PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                        INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR};/usr/local/cuda/lib64")
 endif()

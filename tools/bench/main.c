@@ -3,7 +3,6 @@
 #include "tools/bench/options.h"
 #include "tools/bench/report.h"
 #include "tools/bench/sparse.h"
-#include "tools/common/arguments.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -130,15 +129,13 @@ int main(int argc, char **argv)
 {
     bench run = {0};
     spirfft_error error;
-    int code = EXIT_SUCCESS;
-    if (options_parse(argc, argv, &run.options, &error))
-        code = EXIT_USAGE;
-    else if (run.options.help)
+    spirfft_status status = options_parse(argc, argv, &run.options, &error);
+    if (status == SPIRFFT_OK && run.options.help)
         fputs(bench_usage, stdout);
-    else if (run_bench(&run, &error))
-        code = EXIT_FAILURE;
-    if (code != EXIT_SUCCESS)
+    else if (status == SPIRFFT_OK)
+        status = run_bench(&run, &error);
+    if (status != SPIRFFT_OK)
         fprintf(stderr, "spirfft-bench: %s\n", error.message);
     close_all(&run);
-    return code;
+    return status == SPIRFFT_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }

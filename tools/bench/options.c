@@ -2,8 +2,8 @@
 
 #include "src/base/util.h"
 #include "tools/common/arguments.h"
+#include "tools/common/files.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -63,18 +63,9 @@ bool comma_list_has(const char *list, const char *word)
 
 static spirfft_status read_cases(const char *path, case_list *list, spirfft_error *error)
 {
-    static char csv[MAX_FILE_BYTES + 1];
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return fail(error, INVALID, "%s: %s", path, strerror(errno));
-    size_t length = fread(csv, 1, sizeof csv, file);
-    int trouble = ferror(file) ? errno : 0;
-    fclose(file);
-    if (trouble)
-        return fail(error, INVALID, "%s: %s", path, strerror(trouble));
-    if (length > MAX_FILE_BYTES)
-        return fail(error, SPIRFFT_ERROR_TOO_LARGE, "%s: a case file may have %d KiB at most", path,
-                    MAX_FILE_BYTES >> 10);
+    static char csv[MAX_FILE_BYTES];
+    size_t length = 0;
+    TRY(read_file(path, csv, sizeof csv, &length, error));
     size_t before = list->count;
     spirfft_error cause;
     if (cases_parse(list, csv, length, &cause))
@@ -148,7 +139,7 @@ static spirfft_status take_argument(arguments *line, bench_options *options, con
         return parse_amount("--scale", value, &options->batch_scale, error);
     if (take_value(line, "--fftw-seconds", &value))
         return parse_amount("--fftw-seconds", value, &engines->fftw_seconds, error);
-    TRY(take_operand(line, &value, error));
+    TRY(take_operand(line, &value, 1, error));
     return cases_add(&options->list, "given", value, error);
 }
 

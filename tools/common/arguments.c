@@ -53,13 +53,20 @@ bool take_value(arguments *line, const char *name, const char **value)
     return true;
 }
 
-spirfft_status take_operand(arguments *line, const char **operand, spirfft_error *error)
+spirfft_status take_operand(arguments *line, const char **operands, size_t count,
+                            spirfft_error *error)
 {
     if (line->lacks_value)
         return fail(error, SPIRFFT_ERROR_INVALID_ARGUMENT, "%s needs a value", line->lacks_value);
-    *operand = take_next(line);
-    if (**operand == '-')
+    const char *word = take_next(line);
+    if (*word == '-')
         return fail(error, SPIRFFT_ERROR_INVALID_ARGUMENT, "there is no option %s; see --help",
-                    *operand);
-    return SPIRFFT_OK;
+                    word);
+    for (size_t i = 0; i < count; i++)
+        if (!operands[i]) {
+            operands[i] = word;
+            return SPIRFFT_OK;
+        }
+    return fail(error, SPIRFFT_ERROR_INVALID_ARGUMENT, "'%s' is one argument too many; see --help",
+                word);
 }

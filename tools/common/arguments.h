@@ -11,8 +11,6 @@ typedef struct arguments {
     const char *lacks_value; /* an option that came last, where it needs a value */
 } arguments;
 
-enum { EXIT_USAGE = 2 };
-
 /* All but argv[0]. */
 arguments arguments_of(int argc, char **argv);
 bool asks_for_help(arguments line);
@@ -23,7 +21,9 @@ bool take_bit(arguments *line, const char *name, uint32_t *bits, uint32_t bit);
 /* "--name value" or "--name=value". */
 bool take_value(arguments *line, const char *name, const char **value);
 
-/* For an argument that no option took. Fails if it looks like one. */
-spirfft_status take_operand(arguments *line, const char **operand, spirfft_error *error);
+/* Puts an argument that no option took into the first of `operands` that is NULL. Fails if it looks
+ * like an option, or if there is no room. */
+spirfft_status take_operand(arguments *line, const char **operands, size_t count,
+                            spirfft_error *error);
 
 #endif
