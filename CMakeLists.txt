@@ -15,13 +15,19 @@ option(SPIRFFT_WERROR "Make warnings errors" ${SPIRFFT_TESTS})
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Library.cmake)
+include(cmake/Install.cmake)
 
 if(SPIRFFT_TESTS)
   enable_testing()
   include(cmake/Testing.cmake)
 endif()
 
-foreach(folder tools samples compat mpi python)
+add_subdirectory(python)
+if(SKBUILD) # a wheel holds the shared library alone
+  return()
+endif()
+
+foreach(folder tools samples compat mpi)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

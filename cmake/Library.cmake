@@ -45,10 +45,15 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
 else()
   add_library(spirfft_static STATIC $<TARGET_OBJECTS:spirfft_objects>)
 endif()
-set_target_properties(spirfft_static PROPERTIES OUTPUT_NAME spirfft LINKER_LANGUAGE CXX)
+set_target_properties(spirfft_static PROPERTIES OUTPUT_NAME spirfft LINKER_LANGUAGE C)
 
 foreach(library spirfft spirfft_static)
   add_library(spirfft::${library} ALIAS ${library})
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${library} PRIVATE ${spirfft_dependencies})
 endforeach()
+
+# Named, so that a project in plain C can link the static library.
+set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER cxx_runtime INCLUDE REGEX "^(std)?c[+][+]$")
+target_link_libraries(spirfft_static PRIVATE ${cxx_runtime})

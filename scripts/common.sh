@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# What the scripts share. Each works from the project's root, and builds in build/.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+cores=$(getconf _NPROCESSORS_ONLN)
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}
+
+# Debian's names. mesa-vulkan-drivers has lavapipe, which runs Vulkan on the CPU.
+build_packages=(g++ cmake ninja-build libvulkan-dev glslang-dev glslang-tools spirv-tools
+    mesa-vulkan-drivers libfftw3-dev)
+test_packages=(pkgconf libcmocka-dev vulkan-validationlayers python3-venv git libvkfft-dev
+    minimodem libopenmpi-dev openmpi-bin libfftw3-mpi-dev)
+
+step() {
+    printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
+}
+
+# Where there is no apt, CMake says what is missing.
+install_packages() {
+    command -v apt-get >/dev/null || return 0
+    local package missing=() sudo=()
+    for package; do
+        [[ $(dpkg-query -Wf '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    step "Installing ${missing[*]}"
+    ((EUID == 0)) || sudo=(sudo)
+    "${sudo[@]}" apt-get update -qq
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+        -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null
+}
+
+# configure FOLDER [OPTION...]. A folder that is there already keeps its generator.
+configure() {
+    CMAKE_GENERATOR=Ninja cmake -S . -B "$@" --log-level=WARNING
+}
+
+prepare_tests() {
+    install_packages "${build_packages[@]}" "${test_packages[@]}"
+    if ! cmp -s python/requirements-dev.txt build/venv/requirements-dev.txt; then
+        step "Installing Python packages into build/venv"
+        python3 -m venv build/venv
+        build/venv/bin/pip install -q --disable-pip-version-check -r python/requirements-dev.txt
+        cp python/requirements-dev.txt build/venv/
+    fi
+    configure build -DSPIRFFT_TESTS=ON -DSPIRFFT_WERROR=ON
+}
