@@ -76,7 +76,7 @@ spirfft_status spirfft_audit_shader(const void *shader, size_t bytes, const char
     if (!audit)
         return INVALID(error, "audit is NULL; pass the address of a pointer to receive it");
     *audit = NULL;
-    if (!shader || bytes == 0)
+    if (!shader || bytes == 0 || (bytes == 1 && *(const char *)shader == '\0'))
         return INVALID(error, "the shader is empty; pass GLSL text or a SPIR-V module");
     if (flags & ~(uint32_t)AUDIT_FLAGS)
         return INVALID(error, "flags is 0x%x; use only the SPIRFFT_AUDIT bits, within 0x%x", flags,

@@ -1,0 +1,1 @@
+spirfft_add_test(audit_shader shader.c LABELS sanitize)
