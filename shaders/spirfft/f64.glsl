@@ -3,9 +3,11 @@
 #ifndef SF_F64_GLSL
 #define SF_F64_GLSL
 
-// An int or uint converts exactly too.
-double sf_to_f64(double x) { return x; }
-dvec2 sf_to_f64(dvec2 z) { return z; }
+// No form takes a double, so a literal such as 0.1 is rounded to float, as in other precisions.
+double sf_to_f64(float x) { return x; }
+double sf_to_f64(int n) { return n; }
+double sf_to_f64(uint n) { return n; }
+dvec2 sf_to_f64(vec2 z) { return z; }
 float sf_float(double x) { return float(x); }
 vec2 sf_vec2(dvec2 z) { return vec2(z); }
 

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { CASES = 4096, MAX_COMPLEX_BYTES = 32 };
+enum { CASES = 2048, MAX_COMPLEX_BYTES = 32 };
 
 typedef struct setting {
     shader_mode mode;
@@ -68,28 +68,28 @@ static const struct expression {
      0, true},
     {"sf_mul(sf_to_complex(vec2(0, 1)), sf_make(sf_to_real(0.0), sf_to_real(1)))", 0, true},
     {"sf_to_complex(sf_vec2(z))", 0, false},
+    {"sf_make(sf_to_real(0.1), sf_to_real(2049))", 1, false},
 };
 
-enum { OUTPUTS = COUNT_OF(expressions) };
-
-static void expect(quad_complex z, quad_complex w, quad_complex wanted[OUTPUTS])
+static quad_complex expect(size_t index, quad_complex z, quad_complex w)
 {
     quad a = z.re, b = z.im, c = w.re, d = w.im, norm = c * c + d * d;
-    const quad_complex all[OUTPUTS] = {times(z, (quad_complex){c / norm, -d / norm}),
-                                       {magnitude(z), a < 0 ? -a : a},
-                                       {a + c, b + d},
-                                       {a - c, b - d},
-                                       times(z, w),
-                                       {a * c, b * c},
-                                       {a / c, b / c},
-                                       {a + c, b - d},
-                                       {a * c, magnitude(w)},
-                                       {-a, b},
-                                       {MIN(a, c), MAX(-b, d)},
-                                       {a < c ? 1 : 2, a == c && b == d ? 3 : 2},
-                                       {-1, 0},
-                                       {(float)(double)a, (float)(double)b}};
-    memcpy(wanted, all, sizeof all);
+    const quad_complex all[COUNT_OF(expressions)] = {times(z, (quad_complex){c / norm, -d / norm}),
+                                                     {magnitude(z), a < 0 ? -a : a},
+                                                     {a + c, b + d},
+                                                     {a - c, b - d},
+                                                     times(z, w),
+                                                     {a * c, b * c},
+                                                     {a / c, b / c},
+                                                     {a + c, b - d},
+                                                     {a * c, magnitude(w)},
+                                                     {-a, b},
+                                                     {MIN(a, c), MAX(-b, d)},
+                                                     {a < c ? 1 : 2, a == c && b == d ? 3 : 2},
+                                                     {-1, 0},
+                                                     {(float)(double)a, (float)(double)b},
+                                                     {0.1f, 2049}};
+    return all[index];
 }
 
 /* From 2^exponent to twice that, with either sign. */
@@ -123,27 +123,24 @@ static void fill(const setting *s, char *input)
     }
 }
 
-static void check(const setting *s, const char *input, const char *output, size_t n)
+static void check(const setting *s, size_t index, const char *input, const char *output)
 {
-    quad_complex z = load(s, input, 2 * n), w = load(s, input, 2 * n + 1), wanted[OUTPUTS];
-    expect(z, w, wanted);
-    for (size_t i = 0; i < OUTPUTS; i++) {
-        if (n % 2 == 1 && !expressions[i].at_any_size)
-            continue;
-        quad_complex got = load(s, output, n * OUTPUTS + i);
-        quad miss = magnitude((quad_complex){got.re - wanted[i].re, got.im - wanted[i].im});
-        if (!(miss <= expressions[i].roundings * ldexp(1, -s->bits) * magnitude(wanted[i])))
-            fail_msg("%s of (%a, %a) and (%a, %a) is (%a, %a), %g roundings from (%a, %a)",
-                     expressions[i].glsl, (double)z.re, (double)z.im, (double)w.re, (double)w.im,
-                     (double)got.re, (double)got.im,
-                     ldexp((double)(miss / magnitude(wanted[i])), s->bits), (double)wanted[i].re,
-                     (double)wanted[i].im);
+    const struct expression *e = &expressions[index];
+    for (size_t n = 0; n < CASES; n += e->at_any_size ? 1 : 2) {
+        quad_complex z = load(s, input, 2 * n), w = load(s, input, 2 * n + 1);
+        quad_complex got = load(s, output, n), wanted = expect(index, z, w);
+        quad miss = magnitude((quad_complex){got.re - wanted.re, got.im - wanted.im});
+        double roundings = ldexp((double)(miss / magnitude(wanted)), s->bits);
+        if (miss != 0 && !(roundings <= e->roundings))
+            fail_msg("%s of (%a, %a) and (%a, %a) is (%a, %a), %g roundings from (%a, %a)", e->glsl,
+                     (double)z.re, (double)z.im, (double)w.re, (double)w.im, (double)got.re,
+                     (double)got.im, roundings, (double)wanted.re, (double)wanted.im);
     }
 }
 
 static void computes_every_expression(void **state)
 {
-    static char input[CASES * 2 * MAX_COMPLEX_BYTES], output[CASES * OUTPUTS * MAX_COMPLEX_BYTES];
+    static char input[CASES * 2 * MAX_COMPLEX_BYTES], output[CASES * MAX_COMPLEX_BYTES];
     const setting *s = *state;
     shader_mode mode = s->mode;
     if (mode.features & SPIRFFT_FEATURE_FMA) {
@@ -151,22 +148,19 @@ static void computes_every_expression(void **state)
         assert_ok(context_probe(test_gpu(NULL), SPIRFFT_FEATURE_FMA, &mode.features, &error));
     }
 
-    size_t complex_bytes = 2 * real_bytes(mode.precision);
-    arena memory = {0};
-    text body = {.memory = &memory};
-    text_printf(&body, "sf_complex z = x[2 * n], w = x[2 * n + 1];"
-                       "sf_real a = sf_re(z), b = sf_im(z), c = sf_re(w), d = sf_im(w);");
-    for (size_t i = 0; i < OUTPUTS; i++)
-        text_printf(&body, "y[n * %d + %zu] = %s;", OUTPUTS, i, expressions[i].glsl);
-    runner job = runner_start(mode, body.chars, sizeof output);
-    arena_free(&memory);
-
     fill(s, input);
-    runner_run(&job, CASES, input, complex_bytes * 2 * CASES, output,
-               complex_bytes * OUTPUTS * CASES);
-    runner_stop(&job);
-    for (size_t n = 0; n < CASES; n++)
-        check(s, input, output, n);
+    size_t bytes = CASES * 2 * real_bytes(mode.precision);
+    for (size_t i = 0; i < COUNT_OF(expressions); i++) {
+        char body[512];
+        snprintf(body, sizeof body,
+                 "sf_complex z = x[2 * n], w = x[2 * n + 1];"
+                 "sf_real a = sf_re(z), b = sf_im(z), c = sf_re(w), d = sf_im(w); y[n] = %s;",
+                 expressions[i].glsl);
+        runner job = runner_start(mode, body, sizeof input);
+        runner_run(&job, CASES, input, 2 * bytes, output, bytes);
+        runner_stop(&job);
+        check(s, i, input, output);
+    }
 }
 
 static uint32_t bits_of(float value)

@@ -78,7 +78,7 @@ static results host_sqrt_ldexp(operands x)
 static results host_compare(operands x)
 {
     double a = as_double(x.a), b = as_double(x.b);
-    const bool answers[] = {a == b, a<b, a <= b, a> b, a >= b, isnan(a), isfinite(a)};
+    const bool answers[] = {a == b, isless(a, b), a <= b, a > b, a >= b, isnan(a), isfinite(a)};
     results packed = {.s = as_bits(fabs(a))};
     for (size_t i = 0; i < COUNT_OF(answers); i++)
         packed.r |= (uint64_t)answers[i] << i;
@@ -106,11 +106,16 @@ static results host_to_integers(operands x)
                      (uint32_t)MIN(MAX(a, 0), UINT32_MAX)};
 }
 
-/* Near a quarter turn, glibc's cos for doubles can be 8 ulp out. */
+/* Beside a distant quarter turn, glibc's functions for doubles can be 8 ulp out. Those for long
+ * doubles are too slow to use everywhere. */
 static results host_sin_cos(operands x)
 {
-    return (results){with_arm_nan((double)sinl(as_double(x.a)), x.a, 0, 0),
-                     with_arm_nan((double)cosl(as_double(x.a)), x.a, 0, 0)};
+    double a = as_double(x.a), sine = sin(a), cosine = cos(a);
+    if (fabs(a) > 1e6 && fabs(sine * cosine) < 1e-12) {
+        sine = (double)sinl(a);
+        cosine = (double)cosl(a);
+    }
+    return (results){with_arm_nan(sine, x.a, 0, 0), with_arm_nan(cosine, x.a, 0, 0)};
 }
 
 /* ---- Seeded operands ------------------------------------------------------------------------- */
@@ -234,7 +239,7 @@ static const operation operations[] = {
      host_from_integers, integers, 1, 0},
     {"to integers", "r.bits.x = uint(sf_int(a)); s.bits.x = sf_uint(a);", host_to_integers,
      integers, 1, 0},
-    /* The host's are rounded from more bits, so these are well within 2 ulp. */
+    /* The host's are within 1 ulp, so these are within 2. */
     {"sin and cos", "r = sf_sin(a); s = sf_cos(a);", host_sin_cos, angles, 1, 1},
 };
 

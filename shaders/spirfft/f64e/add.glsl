@@ -1,4 +1,4 @@
-// Emulated binary64: sums. Only overflow, infinity and NaN leave the straight path.
+// Emulated binary64: sums. Only terms of 2^1023 or more, and NaNs, leave the straight path.
 #ifndef SF_F64E_ADD_GLSL
 #define SF_F64E_ADD_GLSL
 #include "spirfft/f64e/format.glsl"
@@ -18,11 +18,10 @@ sf_f64e_terms sf_f64e_align(sf_f64e a, sf_f64e b)
     uvec2 smaller = sf_select64(swapped, first, second);
 
     // Taking away all of the exponent but 1 leaves the hidden bit, and nothing in a subnormal.
-    uint above = max(larger.y >> 20, 1u) - 1u, below = max(smaller.y >> 20, 1u) - 1u;
-    larger = sf_shl64(larger, 9u) - uvec2(0, above << 29);
-    smaller = sf_shl64(smaller, 9u) - uvec2(0, below << 29);
-    return sf_f64e_terms(larger, sf_shr64_sticky(smaller, min(above - below, 63u)), above + 1u,
-                         swapped);
+    uint above = max(larger.y, SF_HIDDEN) >> 20, below = max(smaller.y, SF_HIDDEN) >> 20;
+    larger = sf_shl64(larger, 9u) - uvec2(0, above - 1u << 29);
+    smaller = sf_shl64(smaller, 9u) - uvec2(0, below - 1u << 29);
+    return sf_f64e_terms(larger, sf_shr64_sticky(smaller, min(above - below, 63u)), above, swapped);
 }
 
 // A total that may have lost any number of leading bits. The shift stops at the subnormals.
@@ -32,6 +31,14 @@ uvec2 sf_f64e_round_total(uint exponent, uvec2 total)
     return sf_f64e_pack(mix(exponent - shift, 0u, total == uvec2(0)), sf_shl64(total, shift));
 }
 
+// Corrects a result that was worked out as if the highest exponent were an ordinary one. Only
+// infinities that cancel leave a zero there.
+uvec2 sf_f64e_mend(uint sign, uvec2 size, uint exponent, sf_f64e operand)
+{
+    return sf_select64(max(exponent << 20, size.y) < SF_INFINITY, size | uvec2(0, sign),
+                       sf_f64e_not_finite(operand, size.y == 0u, sign).bits);
+}
+
 // `flip` is SF_SIGN for a difference. A NaN in b keeps its sign.
 sf_f64e sf_f64e_sum(sf_f64e a, sf_f64e b, uint flip)
 {
@@ -39,12 +46,12 @@ sf_f64e sf_f64e_sum(sf_f64e a, sf_f64e b, uint flip)
     uint b_high = b.bits.y ^ flip;
     uint opposed = uint(int(a.bits.y ^ b_high) >> 31);
     uvec2 total = sf_add64(terms.larger, sf_sub64(terms.smaller ^ opposed, uvec2(opposed)));
-    uvec2 bits = sf_f64e_round_total(terms.exponent, total);
+    uvec2 size = sf_f64e_round_total(terms.exponent, total);
     uint sign = mix(mix(a.bits.y, b_high, terms.swapped), a.bits.y & b_high, total == uvec2(0));
 
-    sf_f64e sum = sf_f64e(bits | uvec2(0, sign & SF_SIGN));
-    [[dont_flatten]] if (max(terms.exponent << 20, bits.y) >= SF_INFINITY)
-        sum = sf_f64e_not_finite(sf_f64e_first_nan(a, b), total == uvec2(0), sign & SF_SIGN);
+    sf_f64e sum = sf_f64e(size | uvec2(0, sign & SF_SIGN));
+    [[dont_flatten]] if (terms.exponent >= 0x7feu)
+        sum.bits = sf_f64e_mend(sign & SF_SIGN, size, terms.exponent, sf_f64e_first_nan(a, b));
     return sum;
 }
 
@@ -59,19 +66,16 @@ void sf_add_sub(sf_f64e a, sf_f64e b, out sf_f64e sum, out sf_f64e difference)
     uvec2 total = sf_add64(terms.larger, terms.smaller);
     uvec2 gap = sf_sub64(terms.larger, terms.smaller);
     uint shift = 1u - (total.y >> 30);
-    uvec2 far = sf_f64e_pack(terms.exponent - shift, sf_shl64(total, shift));
-    uvec2 near = sf_f64e_round_total(terms.exponent, gap);
+    uvec2 far_size = sf_f64e_pack(terms.exponent - shift, sf_shl64(total, shift));
+    uvec2 near_size = sf_f64e_round_total(terms.exponent, gap);
 
     uint far_sign = a.bits.y & SF_SIGN;
     uint near_sign = mix(mix(far_sign, far_sign ^ SF_SIGN, terms.swapped), 0u, gap == uvec2(0));
-    bool beyond = max(terms.exponent << 20, far.y) >= SF_INFINITY;
-    far.y |= far_sign;
-    near.y |= near_sign;
-    [[dont_flatten]] if (beyond) {
+    uvec2 far = far_size | uvec2(0, far_sign), near = near_size | uvec2(0, near_sign);
+    [[dont_flatten]] if (terms.exponent >= 0x7feu) {
         sf_f64e operand = sf_f64e_first_nan(a, b);
-        far = sf_f64e_not_finite(operand, false, far_sign).bits;
-        near = sf_select64(terms.exponent == 0x7ffu,
-                           sf_f64e_not_finite(operand, gap == uvec2(0), near_sign).bits, near);
+        far = sf_f64e_mend(far_sign, far_size, terms.exponent, operand);
+        near = sf_f64e_mend(near_sign, near_size, terms.exponent, operand);
     }
 
     bool opposed = int(a.bits.y ^ b.bits.y) < 0;

@@ -25,14 +25,14 @@ uvec4 sf_shr128_sticky(uvec4 a, uint n)
 sf_f64e sf_f64e_fma_not_finite(sf_f64e a, sf_f64e b, sf_f64e c, uint product_sign)
 {
     uint larger = max(sf_f64e_size(a), sf_f64e_size(b));
-    bool no_product = all(bvec2(larger == SF_INFINITY, min(sf_f64e_size(a), sf_f64e_size(b)) == 0u));
-    bool cancels = all(bvec2(larger == SF_INFINITY,
-                             c.bits == uvec2(0, product_sign ^ SF_SIGN | SF_INFINITY)));
+    uint smaller = min(sf_f64e_size(a), sf_f64e_size(b));
+    bool infinite = larger == SF_INFINITY, no_product = infinite && smaller == 0u;
+    bool cancels = infinite && c.bits == uvec2(0, product_sign ^ SF_SIGN | SF_INFINITY);
 
     // ARM64 looks at c first, but 0 * infinity overrides a quiet NaN there.
     c.bits = sf_select64(no_product && (c.bits.y & SF_QUIET) != 0u, uvec2(0), c.bits);
     return sf_f64e_not_finite(sf_f64e_first_nan(c, sf_f64e_first_nan(a, b)), no_product || cancels,
-                              mix(c.bits.y & SF_SIGN, product_sign, larger == SF_INFINITY));
+                              mix(c.bits.y & SF_SIGN, product_sign, infinite));
 }
 
 sf_f64e sf_fma(sf_f64e a, sf_f64e b, sf_f64e c)

@@ -64,8 +64,8 @@ sf_f64e_parts sf_f64e_split(sf_f64e a)
 // Rounds off ten bits, to nearest even. The top bit, and a carry out of it, add to the exponent.
 uvec2 sf_f64e_pack(uint exponent, uvec2 significand)
 {
-    uint bias = 0x1ffu + (significand.x >> 10 & 1u);
-    return sf_shr64(sf_add64(significand, uvec2(bias, 0)), 10u) + uvec2(0, exponent << 20);
+    significand.x |= significand.x >> 10 & 1u;
+    return sf_shr64(sf_add64(significand, uvec2(0x1ff, 0)), 10u) + uvec2(0, exponent << 20);
 }
 
 // The value nearest to significand * 2^(exponent - 1023 - 62), for a significand below 2^63.

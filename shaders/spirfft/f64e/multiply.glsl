@@ -17,7 +17,8 @@ uvec2 sf_f64e_mul_moderate(uvec2 a, uvec2 b)
     uint a_field = a.y & SF_INFINITY, a_high = a.y & SF_HIDDEN - 1u | min(a_field, SF_HIDDEN);
     uint b_field = b.y & SF_INFINITY, b_high = b.y & SF_HIDDEN - 1u | min(b_field, SF_HIDDEN);
     uvec2 low = sf_mul32(a.x, b.x);
-    uvec2 middle = sf_add64(sf_mul32(a.x, b_high), sf_add64(sf_mul32(a_high, b.x), uvec2(low.y, 0)));
+    uvec2 middle = sf_add64(sf_mul32(a_high, b.x), uvec2(low.y, 0));
+    middle = sf_add64(sf_mul32(a.x, b_high), middle);
     uvec2 high = sf_add64(sf_mul32(a_high, b_high), uvec2(middle.y, 0));
 
     uint doubled = high.y >> 9, shift = 12u - doubled; // the product of the significands is >= 2

@@ -14,15 +14,6 @@ const uint SF_TWO_OVER_PI[39] = {
 
 const uvec2 SF_QUARTER_PI = uvec2(0x2168c235u, 0xc90fdaa2u); // times 2^64
 
-// 2^64 / n!, from n = 2.
-const uvec2 SF_TAYLOR[18] = {
-    {0x00000000u, 0x80000000u}, {0xaaaaaaabu, 0x2aaaaaaau}, {0xaaaaaaabu, 0x0aaaaaaau},
-    {0x22222222u, 0x02222222u}, {0x5b05b05bu, 0x005b05b0u}, {0x0d00d00du, 0x000d00d0u},
-    {0x01a01a02u, 0x0001a01au}, {0xc74aad8eu, 0x00002e3bu}, {0x93edde28u, 0x0000049fu},
-    {0x99159fd5u, 0x0000006bu}, {0xf76c77fcu, 0x00000008u}, {0xb092309du, 0x00000000u},
-    {0x0c9cba54u, 0x00000000u}, {0x00d73f9fu, 0x00000000u}, {0x000d73fau, 0x00000000u},
-    {0x0000ca96u, 0x00000000u}, {0x00000b41u, 0x00000000u}, {0x00000098u, 0x00000000u}};
-
 // A whole number of quarter turns, and a rest of at most pi / 4 radians to either side.
 struct sf_f64e_angle {
     uint quarters;
@@ -30,13 +21,14 @@ struct sf_f64e_angle {
     sf_f64e_parts rest;
 };
 
-// The 64 bits of the table from this one on.
-uvec2 sf_f64e_window(uint bit)
+// The 192 bits of the table from this one on, highest first.
+uvec2[3] sf_f64e_window(uint bit)
 {
-    uint first = SF_TWO_OVER_PI[bit >> 5], second = SF_TWO_OVER_PI[(bit >> 5) + 1u];
-    uint third = SF_TWO_OVER_PI[(bit >> 5) + 2u];
-    return uvec2(sf_shl64(uvec2(third, second), bit & 31u).y,
-                 sf_shl64(uvec2(second, first), bit & 31u).y);
+    uint table[39] = SF_TWO_OVER_PI; // one copy; the compiler would make one for each look-up
+    uint words[6];
+    [[unroll]] for (uint i = 0u; i < 6u; i++)
+        words[i] = sf_shl64(uvec2(table[bit / 32u + i + 1u], table[bit / 32u + i]), bit % 32u).y;
+    return uvec2[](uvec2(words[1], words[0]), uvec2(words[3], words[2]), uvec2(words[5], words[4]));
 }
 
 // Payne and Hanek's reduction: the bits of 2 / pi before the window only add whole turns. No double
@@ -47,10 +39,10 @@ sf_f64e_angle sf_f64e_reduce(sf_f64e_parts x)
         return sf_f64e_angle(0u, 0u, x);
 
     uvec2 significand = sf_shr64(x.significand, 10u);
-    uint bit = uint(x.exponent - 1013);
-    uvec4 middle = sf_mul64(significand, sf_f64e_window(bit + 64u));
-    uvec2 low = sf_add64(middle.xy, sf_mul64_high(significand, sf_f64e_window(bit + 128u)));
-    uvec2 high = sf_add64(sf_mul64(significand, sf_f64e_window(bit)).xy,
+    uvec2 window[3] = sf_f64e_window(uint(x.exponent - 1013));
+    uvec4 middle = sf_mul64(significand, window[1]);
+    uvec2 low = sf_add64(middle.xy, sf_mul64_high(significand, window[2]));
+    uvec2 high = sf_add64(sf_mul64(significand, window[0]).xy,
                           sf_add64(middle.zw, uvec2(sf_less64(low, middle.xy), 0)));
 
     uint quarters = high.y + 0x20000000u >> 30, negative = uint(int(high.y << 2) >> 31);
@@ -60,6 +52,27 @@ sf_f64e_angle sf_f64e_reduce(sf_f64e_parts x)
     return sf_f64e_angle(quarters, negative & SF_SIGN,
                          sf_f64e_normalize(1024 - int(shift),
                                            sf_mul64_high(fraction, SF_QUARTER_PI)));
+}
+
+void sf_f64e_horner(inout uvec2 drop, bool cosine, uvec2 t2, uvec4 terms)
+{
+    drop = sf_mul64_high(t2, sf_sub64(sf_select64(cosine, terms.xy, terms.zw), drop));
+}
+
+// 1 - cos(t), or 1 - sin(t) / t, from t squared. The terms are 2^64 / n!, from 18 and 19 down.
+uvec2 sf_f64e_drop(bool cosine, uvec2 t2)
+{
+    uvec2 drop = uvec2(0);
+    sf_f64e_horner(drop, cosine, t2, uvec4(0x00000b41u, 0x00000000u, 0x00000098u, 0x00000000u));
+    sf_f64e_horner(drop, cosine, t2, uvec4(0x000d73fau, 0x00000000u, 0x0000ca96u, 0x00000000u));
+    sf_f64e_horner(drop, cosine, t2, uvec4(0x0c9cba54u, 0x00000000u, 0x00d73f9fu, 0x00000000u));
+    sf_f64e_horner(drop, cosine, t2, uvec4(0xf76c77fcu, 0x00000008u, 0xb092309du, 0x00000000u));
+    sf_f64e_horner(drop, cosine, t2, uvec4(0x93edde28u, 0x0000049fu, 0x99159fd5u, 0x0000006bu));
+    sf_f64e_horner(drop, cosine, t2, uvec4(0x01a01a02u, 0x0001a01au, 0xc74aad8eu, 0x00002e3bu));
+    sf_f64e_horner(drop, cosine, t2, uvec4(0x5b05b05bu, 0x005b05b0u, 0x0d00d00du, 0x000d00d0u));
+    sf_f64e_horner(drop, cosine, t2, uvec4(0xaaaaaaabu, 0x0aaaaaaau, 0x22222222u, 0x02222222u));
+    sf_f64e_horner(drop, cosine, t2, uvec4(0x00000000u, 0x80000000u, 0xaaaaaaabu, 0x2aaaaaaau));
+    return drop;
 }
 
 // sin(|a| + quarters * pi / 2), with `sign` flipping the result.
@@ -73,14 +86,7 @@ sf_f64e sf_f64e_sine(sf_f64e a, uint quarters, uint sign)
     bool cosine = (quarters & 1u) != 0u;
     uvec2 t = sf_shr64(sf_shl64(angle.rest.significand, 1u),
                        uint(min(1022 - angle.rest.exponent, 63)));
-    uvec2 square = sf_mul64_high(t, t);
-
-    // 1 - cos(t), or 1 - sin(t) / t.
-    uvec2 drop = uvec2(0);
-    [[unroll]] for (int n = 16; n >= 0; n -= 2) {
-        uvec2 term = sf_select64(cosine, SF_TAYLOR[n], SF_TAYLOR[n + 1]);
-        drop = sf_mul64_high(square, sf_sub64(term, drop));
-    }
+    uvec2 drop = sf_f64e_drop(cosine, sf_mul64_high(t, t));
 
     uvec2 factor = sf_select64(cosine, uvec2(0, 0x40000000u), angle.rest.significand);
     sign ^= (quarters & 2u) << 30 ^ (cosine ? 0u : angle.sign);
