@@ -1,12 +1,12 @@
 #include "src/config.h"
 
+#include "src/base/sized.h"
 #include "src/base/util.h"
 #include "src/problem.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { MAX_CONFIG_BYTES = 1 << 16, KNOWN_FLAGS = 2 * SPIRFFT_AUDIT_ERROR - 1 };
+enum { KNOWN_FLAGS = 2 * SPIRFFT_AUDIT_ERROR - 1 };
 
 _Static_assert((int)SPIRFFT_DCT1 == (int)SPIRFFT_AXIS_DCT1 &&
                    (int)SPIRFFT_DST4 == (int)SPIRFFT_AXIS_DST4,
@@ -32,30 +32,6 @@ uint32_t config_last_fourier_axis(const spirfft_config *config)
             return axis;
     }
     return config->rank;
-}
-
-/* An older caller's struct is shorter. A newer caller's is longer, and fine while it sets no field
- * that this version lacks. */
-static spirfft_status copy_config(const spirfft_config *given, spirfft_config *config,
-                                  spirfft_error *error)
-{
-    if (!given)
-        return INVALID(error, "config is NULL; make one with SPIRFFT_CONFIG");
-    size_t size = given->struct_size;
-    if (size < offsetof(spirfft_config, batch) || size > MAX_CONFIG_BYTES ||
-        size % _Alignof(spirfft_config) != 0)
-        return INVALID(error, "config.struct_size is %zu; SPIRFFT_CONFIG sets it to %zu", size,
-                       sizeof *config);
-    for (size_t at = sizeof *config; at < size; at++) {
-        if (((const unsigned char *)given)[at] != 0)
-            return INVALID(error,
-                           "config.struct_size is %zu and byte %zu is set, but spirfft %s knows "
-                           "only %zu bytes; use a newer library",
-                           size, at, SPIRFFT_VERSION, sizeof *config);
-    }
-    memset(config, 0, sizeof *config);
-    memcpy(config, given, MIN(size, sizeof *config));
-    return SPIRFFT_OK;
 }
 
 static spirfft_status check_enum(const char *name, int value, const char *type, int last,
@@ -209,7 +185,7 @@ static spirfft_status check_directions(const spirfft_config *config, spirfft_err
 spirfft_status config_read(const spirfft_config *given, spirfft_config *config,
                            spirfft_error *error)
 {
-    TRY(copy_config(given, config, error));
+    TRY(sized_read(config, sizeof *config, given, "config", error));
     TRY(check_enums(config, error));
     TRY(check_shape(config, error));
     TRY(check_flags(config, error));

@@ -78,7 +78,7 @@ TEST(unknown_values)
     REFUSES("axes[0] is 12", .axes = {12});
     REFUSES("normalization is 4", .normalization = 4);
     REFUSES("convolution is 5", .convolution = 5);
-    REFUSES("flags is 0x200", .flags = 0x200);
+    REFUSES("flags is 0x40000000", .flags = 0x40000000);
     REFUSES("precision is 8", .precision = 8);
     REFUSES("exec_precision is 8", .exec_precision = 8);
     REFUSES("forward_precision is 8", .forward_precision = 8);

@@ -1,9 +1,9 @@
 #include "tests/support/gpu.h"
 
+#include "src/audit/spirv_tools.h"
 #include "tests/support/tensor.h"
 
 #include <pthread.h>
-#include <spirv-tools/libspirv.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>

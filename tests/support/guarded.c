@@ -134,9 +134,9 @@ static spirfft_status execute_on_device(stage *run, spirfft_error *error)
 
 static spirfft_status execute_on_host(stage *run, spirfft_error *error)
 {
-    memcpy(run->input.after, run->input.before, run->input.bytes);
-    if (run->own_output.after)
-        memcpy(run->own_output.after, run->own_output.before, run->own_output.bytes);
+    block *blocks[] = {&run->input, &run->own_output};
+    for (size_t i = 0; i < COUNT_OF(blocks) && blocks[i]->bytes > 0; i++)
+        memcpy(blocks[i]->after, blocks[i]->before, blocks[i]->bytes);
     return spirfft_execute_host(run->plan, run->direction, run->input.after + run->input.start,
                                 layout_bytes(&run->in) * (run->in.split ? 2 : 1),
                                 run->output->after + run->output->start,

@@ -21,9 +21,19 @@ static const char *const kinds[] = {"c2c",  "r2c",  "dct1", "dct2", "dct3", "dct
                                     "dst1", "dst2", "dst3", "dst4", NULL};
 static const char *const axes[] = {"-",    "fourier", "dct1", "dct2", "dct3", "dct4", "dst1",
                                    "dst2", "dst3",    "dst4", "skip", "mix",  NULL};
-static const char *const flags[] = {
-    "in_place",       "destroy_input", "forward_only", "inverse_only", "split_signal",
-    "split_spectrum", "reproducible",  "correlate",    "tune",         NULL};
+static const char *const flags[] = {"in_place",
+                                    "destroy_input",
+                                    "forward_only",
+                                    "inverse_only",
+                                    "split_signal",
+                                    "split_spectrum",
+                                    "reproducible",
+                                    "correlate",
+                                    "tune",
+                                    "audit",
+                                    "audit_int64",
+                                    "audit_error",
+                                    NULL};
 static const char *const norms[] = {"none", "backward", "ortho", "forward", NULL};
 static const char *const precisions[] = {"-",         "bf16", "f16", "f32", "f64", "f64-emulated",
                                          "f64-fixed", "dd",   NULL};
