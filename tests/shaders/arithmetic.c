@@ -67,28 +67,29 @@ static const struct expression {
      "        sf_to_real(uint(sf_equal(z, w)) + 2u * uint(sf_is_finite(z))))",
      0, true},
     {"sf_mul(sf_to_complex(vec2(0, 1)), sf_make(sf_to_real(0.0), sf_to_real(1)))", 0, true},
-    {"sf_to_complex(sf_vec2(z))", 0, false},
+    {"sf_to_complex(sf_vec2(z) * vec2(sf_float(c), 1))", 0, false},
     {"sf_make(sf_to_real(0.1), sf_to_real(2049))", 1, false},
 };
 
-static quad_complex expect(size_t index, quad_complex z, quad_complex w)
+static quad_complex expect(const setting *s, size_t index, quad_complex z, quad_complex w)
 {
     quad a = z.re, b = z.im, c = w.re, d = w.im, norm = c * c + d * d;
-    const quad_complex all[COUNT_OF(expressions)] = {times(z, (quad_complex){c / norm, -d / norm}),
-                                                     {magnitude(z), a < 0 ? -a : a},
-                                                     {a + c, b + d},
-                                                     {a - c, b - d},
-                                                     times(z, w),
-                                                     {a * c, b * c},
-                                                     {a / c, b / c},
-                                                     {a + c, b - d},
-                                                     {a * c, magnitude(w)},
-                                                     {-a, b},
-                                                     {MIN(a, c), MAX(-b, d)},
-                                                     {a < c ? 1 : 2, a == c && b == d ? 3 : 2},
-                                                     {-1, 0},
-                                                     {(float)(double)a, (float)(double)b},
-                                                     {0.1f, 2049}};
+    const quad_complex all[COUNT_OF(expressions)] = {
+        times(z, (quad_complex){c / norm, -d / norm}),
+        {magnitude(z), a < 0 ? -a : a},
+        {a + c, b + d},
+        {a - c, b - d},
+        times(z, w),
+        {a * c, b * c},
+        {a / c, b / c},
+        {a + c, b - d},
+        {a * c, magnitude(w)},
+        {-a, b},
+        {MIN(a, c), MAX(-b, d)},
+        {a < c ? 1 : 2, a == c && b == d ? 3 : 2},
+        {-1, 0},
+        {real_round(s->mode.precision, (float)(double)a * (float)(double)c), (float)(double)b},
+        {0.1f, 2049}};
     return all[index];
 }
 
@@ -128,7 +129,7 @@ static void check(const setting *s, size_t index, const char *input, const char 
     const struct expression *e = &expressions[index];
     for (size_t n = 0; n < CASES; n += e->at_any_size ? 1 : 2) {
         quad_complex z = load(s, input, 2 * n), w = load(s, input, 2 * n + 1);
-        quad_complex got = load(s, output, n), wanted = expect(index, z, w);
+        quad_complex got = load(s, output, n), wanted = expect(s, index, z, w);
         quad miss = magnitude((quad_complex){got.re - wanted.re, got.im - wanted.im});
         double roundings = ldexp((double)(miss / magnitude(wanted)), s->bits);
         if (miss != 0 && !(roundings <= e->roundings))
