@@ -46,6 +46,11 @@ static quad_complex times(quad_complex z, quad_complex w)
     return (quad_complex){z.re * w.re - z.im * w.im, z.re * w.im + z.im * w.re};
 }
 
+static quad float_product(const setting *s, quad a, quad b)
+{
+    return real_round(s->mode.precision, (float)(double)a * (float)(double)b);
+}
+
 /* Each expression is of z = a + bi and w = c + di, and `expect` has the same order. */
 static const struct expression {
     const char *glsl;
@@ -67,7 +72,7 @@ static const struct expression {
      "        sf_to_real(uint(sf_equal(z, w)) + 2u * uint(sf_is_finite(z))))",
      0, true},
     {"sf_mul(sf_to_complex(vec2(0, 1)), sf_make(sf_to_real(0.0), sf_to_real(1)))", 0, true},
-    {"sf_to_complex(sf_vec2(z) * vec2(sf_float(c), 1))", 0, false},
+    {"sf_to_complex(sf_vec2(z) * vec2(sf_float(c), sf_float(d)))", 0, false},
     {"sf_make(sf_to_real(0.1), sf_to_real(2049))", 1, false},
 };
 
@@ -88,7 +93,7 @@ static quad_complex expect(const setting *s, size_t index, quad_complex z, quad_
         {MIN(a, c), MAX(-b, d)},
         {a < c ? 1 : 2, a == c && b == d ? 3 : 2},
         {-1, 0},
-        {real_round(s->mode.precision, (float)(double)a * (float)(double)c), (float)(double)b},
+        {float_product(s, a, c), float_product(s, b, d)},
         {0.1f, 2049}};
     return all[index];
 }
