@@ -10,6 +10,14 @@ pkg_check_modules(fftw_quad IMPORTED_TARGET fftw3q)
 
 add_custom_target(sanitize_tests)
 
+# Open MPI in a container: perhaps as root, with more ranks than cores, and with no network.
+set(mpi_environment
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
+    OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_plm=isolated OMPI_MCA_oob_tcp_if_include=lo
+    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
+    MPIEXEC_TIMEOUT=600)
+
 # spirfft_add_command_test(NAME [LABELS ...] [ENVIRONMENT A=b ...] COMMAND ...)
 function(spirfft_add_command_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;LABELS;ENVIRONMENT")

@@ -10,7 +10,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}
 build_packages=(g++ cmake ninja-build libvulkan-dev glslang-dev glslang-tools spirv-tools
     mesa-vulkan-drivers libfftw3-dev)
 test_packages=(pkgconf libcmocka-dev vulkan-validationlayers python3-venv git libvkfft-dev
-    minimodem libopenmpi-dev openmpi-bin libfftw3-mpi-dev)
+    minimodem libopenmpi-dev openmpi-bin libfftw3-mpi-dev locales clang libclang-rt-dev)
 
 step() {
     printf '\n== %s (at %d s)\n' "$1" "$SECONDS"

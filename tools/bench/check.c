@@ -80,7 +80,7 @@ static void probe_item(arena *memory, inspection *job, uint64_t item, uint64_t c
     for (uint64_t i = 0; i < count; i++) {
         bool backward = whole && !work->spec->additions && i % 2 == 1;
         uint64_t elements = backward ? work->input.elements : work->output.elements;
-        sum_request request = {backward, random_bits(job->probe_count) % elements, item, output};
+        sum_request request = {backward, scramble(job->probe_count) % elements, item, output};
         probe chosen = {request, value_found(memory, job, &request)};
         *ARENA_APPEND(memory, job->probes, job->probe_count) = chosen;
     }

@@ -124,8 +124,7 @@ static spirfft_status take_argument(arguments *line, bench_options *options, con
 {
     engine_options *engines = &options->engines;
     const char *value = NULL;
-    if (take_flag(line, "--csv", &options->csv) ||
-        take_flag(line, "--sparse", &options->sparse) ||
+    if (take_flag(line, "--csv", &options->csv) || take_flag(line, "--sparse", &options->sparse) ||
         take_flag(line, "--details", &options->details) ||
         take_flag(line, "--warm-plans", &engines->warm_plans) ||
         take_flag(line, "--explain", &engines->explain) ||

@@ -37,7 +37,7 @@ workload workload_of(const bench_case *spec)
 }
 
 /* SplitMix64's output function. */
-uint64_t random_bits(uint64_t seed)
+uint64_t scramble(uint64_t seed)
 {
     uint64_t bits = (seed + 1) * UINT64_C(0x9e3779b97f4a7c15);
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
@@ -47,7 +47,7 @@ uint64_t random_bits(uint64_t seed)
 
 static double random_uniform(uint64_t seed)
 {
-    return (double)(int64_t)random_bits(seed) * 0x1p-63;
+    return (double)(int64_t)scramble(seed) * 0x1p-63;
 }
 
 spirfft_status workload_add_block(workload *work, spirfft_error *error)
@@ -87,7 +87,7 @@ float window_value(const workload *work, uint64_t index)
 /* Odd eighths, so that products of a few are exact in any format. */
 wide_complex filter_factor(const workload *work, uint32_t axis, uint64_t index)
 {
-    uint64_t bits = random_bits(index * SPIRFFT_MAX_RANK + axis);
+    uint64_t bits = scramble(index * SPIRFFT_MAX_RANK + axis);
     double re = (double)(bits & 7) / 4 - 0.875;
     double im = (double)(bits >> 3 & 7) / 4 - 0.875;
     return (wide_complex){wide_of(re), wide_of(work->input.parts == 2 ? im : 0)};

@@ -43,6 +43,7 @@ wide_complex filter_factor(const workload *work, uint32_t axis, uint64_t index);
 /* That filter, laid out as one item of the input. Free it. NULL if memory runs out. */
 void *filter_taps(const workload *work);
 
-uint64_t random_bits(uint64_t seed);
+/* Random bits, the same for the same seed. */
+uint64_t scramble(uint64_t seed);
 
 #endif

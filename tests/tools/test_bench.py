@@ -1,0 +1,109 @@
+import csv
+import io
+import shutil
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+SOURCES = Path(__file__).parents[2] / "tools/bench"
+CASES = """\ufeffGroup,Kind,Precision,Shape,Batch,copy_ms,vkfft_ms\r
+"=a,b",c2c,f32,16,20,1,2\r
+\r
+half,c2c,F16,8,20\r
+fused,r2c+window+magnitude,f32,16,20\r
+fused,c2c+convolve,f32,8,20\r
+latency,dct2,f64,4x6,1\r
+other,c2c,f32,5,20\r
+"""
+FFTW_CALLS = """init_threads plan_with_nthreads set_timelimit plan_many_dft plan_many_dft_r2c
+plan_many_r2r execute destroy_plan"""
+IDLE_FFTW = "".join(
+    f"long {prefix}_{name}(void) {{ return 1; }}\n"
+    for prefix in ["fftw", "fftwf"]
+    for name in FFTW_CALLS.split()
+)
+
+
+@pytest.fixture(scope="module")
+def results(build, run, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bench")
+    (folder / "cases.csv").write_text(CASES, encoding="utf-8")
+    copied = shutil.copy(build / "spirfft-bench", folder)
+    options = "--csv --details --scale 2 --peers fftw --fftw-seconds 0.01 --forward-only"
+    return run(copied, "--cases", "cases.csv", *options.split(), cwd=folder)
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_csv_has_the_promised_columns(results):
+    assert results.splitlines()[0] == (
+        "group,kind,precision,shape,batch,copy_ms,spirfft_ms,plan_ms,error,fftw_ms,"
+        "execution,passes,scratch_bytes,clock"
+    )
+
+
+def test_each_case_is_timed_and_checked(results):
+    rows = rows_of(results)
+    assert [row["batch"] for row in rows] == ["40", "40", "40", "40", "1", "40"]
+    assert [bool(row["fftw_ms"]) for row in rows] == [True, False, False, False, True, True]
+    assert rows[1]["execution"] in {"f16", "f32"}
+    for row, unit in zip(rows, [6e-8, 5e-4, 6e-8, 6e-8, 1.1e-16, 6e-8], strict=True):
+        assert min(float(row[key]) for key in ["copy_ms", "spirfft_ms", "plan_ms"]) > 0
+        assert unit / 10 < float(row["error"]) < unit * 10
+
+
+def test_a_group_never_becomes_a_formula(results):
+    assert rows_of(results)[0]["group"] == "'=a,b"
+
+
+def test_a_wrong_result_fails_the_run(build, run, tmp_path):
+    for name in ["libfftw3_threads.so.3", "libfftw3f_threads.so.3"]:
+        run("cc", "-shared", "-xc", "-", "-o", tmp_path / name, input=IDLE_FFTW)
+    line = [build / "spirfft-bench", "--peers", "fftw", "c2c,f32,4,3"]
+    assert "WRONG RESULT" in run(*line, fails=True, env={"LD_LIBRARY_PATH": str(tmp_path)})
+
+
+def test_a_missing_peer_only_drops_its_column(build, run, tmp_path):
+    (tmp_path / "libfftw3f_threads.so.3").touch()
+    (tmp_path / "cases.csv").write_text(CASES, encoding="utf-8")
+    line = [build / "spirfft-bench", "--cases", "cases.csv", "--only", "Other", "--warm-plans"]
+    table = run(*line, cwd=tmp_path, env={"LD_LIBRARY_PATH": str(tmp_path)})
+    assert "c2c f32 5" in table
+    assert "geometric means" in table
+    assert "fftw" not in table
+    assert "dct2" not in table
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--cases", "absent.csv"], "absent.csv: No such file"),
+        (["--cases", SOURCES / "cases/features.csv", "--only", "x"], "precision,hooks,convolve"),
+        (["--cases", SOURCES / "cases/h100-peers.csv", "--only", "x"], "pow2,smooth,prime"),
+        (["--peers", "fftw,mkl"], "--peers names 'mkl'"),
+        (["--scale", "0"], "--scale is '0'"),
+        (["--peers", "none", "c2c,f32,99999999x99999999x99999999,1"], "1 of 1 cases failed"),
+    ],
+)
+def test_a_refusal_names_the_cause(build, run, arguments, words):
+    assert words in run(build / "spirfft-bench", *arguments, fails=True)
+
+
+def test_chart_compares_recorded_times_by_their_own_floor(run, tmp_path):
+    header = "group,kind,precision,shape,batch,copy_ms,"
+    (tmp_path / "old.csv").write_text(header + "vkfft_ms\n<a|b>,c2c,f32,8,1,4,24\n")
+    (tmp_path / "new.csv").write_text(
+        header + "spirfft_ms,plan_ms,error,cufft_ms\n"
+        "<a|b>,c2c,f32,8,1,1,2,30,1e-7,4\n<a|b>,c2c,f32,9,1,1,8,30,1e-7,4\n"
+    )
+    options = ["--recorded", "old.csv", "--svg", "chart.svg"]
+    tables = run(sys.executable, SOURCES / "chart.py", "new.csv", *options, cwd=tmp_path)
+    assert r"| \<a\|b> | 2 | 4.00 | 1.00 | 3.00 |" in tables
+    assert r"| \<a\|b> | c2c f32 8 | 1 | 1 | 2 | 4 | 6 | 30 | 1.0e-07 |" in tables
+    chart = ElementTree.parse(tmp_path / "chart.svg")
+    assert "<a|b>" in [label.text for label in chart.findall("{*}text")]
+    assert len(chart.findall("{*}circle")) == 5 + 3  # the times, and the legend
