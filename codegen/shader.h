@@ -1,0 +1,46 @@
+/* One dispatch: a kernel, or a relay of them, with all that its GLSL needs. */
+#ifndef SPIRFFT_CODEGEN_SHADER_H
+#define SPIRFFT_CODEGEN_SHADER_H
+
+#include "codegen/kernel.h"
+
+enum { MAX_RELAY = 3, RELAY_FIRST_COUNTER = 32 };
+
+/* Variables that a kernel's indices may name. */
+#define VARIABLE_THREAD "gl_LocalInvocationIndex"
+#define VARIABLE_SLAB "slab"
+#define VARIABLE_TILE "tile" /* within the slab */
+#define VARIABLE_BATCH "args.batch"
+#define VARIABLE_FIRST_ITEM "args.first_item"
+
+/* The data are cut into slabs, and each kernel cuts a slab into tiles. With one kernel, a slab is a
+ * tile and a workgroup's number is its slab.
+ *
+ * Several kernels form a relay, in which each follows the one before at a short distance and finds
+ * its input still in the cache. Workgroups draw tickets, so that they only ever wait for one that
+ * has started. Every beat of tickets holds `share` tiles of each kernel. The counters lie at the
+ * start of the scratch: the tickets', and then one for each kernel and slab. */
+typedef struct shader {
+    arithmetic type;
+    uint32_t threads;
+    uint32_t cell_words, window_cells;
+
+    uint32_t kernel_count;
+    struct shader_kernel {
+        kernel *body;
+        const char *comment;
+        uint32_t tiles, share;
+    } kernels[MAX_RELAY];
+    uint64_t lines_per_item, fixed_lines, lines_per_slab; /* these give the number of slabs */
+    uint32_t beats_per_slab, lag_beats;
+    uint32_t ring_slabs; /* if set, the first kernel stays within so many slabs of the last */
+
+    uint32_t rank;
+    const char *hook_source, *hook_constants;
+    const spirfft_hook_buffer *hook_buffers;
+} shader;
+
+/* Returns the GLSL, and sets a bit in `slots` for each that it uses. */
+const char *print_shader(arena *memory, const shader *description, uint32_t *slots);
+
+#endif
