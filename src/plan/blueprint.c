@@ -1,0 +1,149 @@
+#include "src/base/util.h"
+#include "src/plan/lower/lower.h"
+#include "src/plan/rewrite/rewrites.h"
+
+enum { VARIANT_COUNT = 12 };
+
+/* What every Vulkan device offers. */
+static const device_limits LEAST_DEVICE = {.max_shared_bytes = 16384, .max_threads = 128};
+
+typedef struct drafting {
+    const problem *problems;
+    uint32_t count;
+    const device_limits *limits;
+    const uint32_t *variants;
+    blueprint *result;
+} drafting;
+
+static void set_basis(planner *plan, uint32_t variant)
+{
+    const problem *task = plan->task;
+    bool reproducible = task->flags & SPIRFFT_REPRODUCIBLE;
+    bool emulated = !(plan->device->features & SPIRFFT_FEATURE_FLOAT64);
+    plan->type = plan->model = number_of(task->execution);
+    /* Every operation on emulated doubles is a long piece of code. */
+    if ((reproducible && task->execution == SPIRFFT_F64) ||
+        (task->execution == SPIRFFT_DOUBLE_DOUBLE && (emulated || reproducible)))
+        plan->model = number_of(SPIRFFT_F64_EMULATED);
+    plan->limits = reproducible ? LEAST_DEVICE : *plan->device;
+    plan->machine = machine_for(plan->limits.vendor);
+    plan->batch = reproducible ? UINT64_C(1) << 16 : task->batch;
+    plan->variant = reproducible ? 0 : variant;
+}
+
+static void check_size(const planner *plan)
+{
+    const problem *task = plan->task;
+    uint64_t bytes = MAX(side_footprint(&task->input, task->rank, 1).item_span,
+                         side_footprint(&task->output, task->rank, 1).item_span);
+    if (bytes > plan->device->memory_bytes)
+        arena_fail(plan->memory, SPIRFFT_ERROR_TOO_LARGE,
+                   "shape needs %llu bytes for one transform, and the device has %llu",
+                   (unsigned long long)bytes, (unsigned long long)plan->device->memory_bytes);
+    if (task->hooks.source && task->batch > UINT32_MAX)
+        arena_fail(plan->memory, SPIRFFT_ERROR_TOO_LARGE,
+                   "batch is %llu, and hooks count items in 32 bits; split the batch",
+                   (unsigned long long)task->batch);
+}
+
+/* A single pass that moves elements between its lines cannot work in place, but two can. */
+static route place_route(planner *plan)
+{
+    route r = route_choose(plan);
+    route_place(&r);
+    if (plan->task->flags & SPIRFFT_IN_PLACE && !r.runs_in_place) {
+        plan->needs_two_legs = true;
+        r = route_choose(plan);
+        route_place(&r);
+        plan->needs_two_legs = false;
+    }
+    return r;
+}
+
+static program draft_program(planner *plan, text *explanation)
+{
+    const problem *task = plan->task;
+    check_size(plan);
+    route r = place_route(plan);
+    program made = {
+        .direction = task->direction,
+        .execution = task->execution,
+        .dispatches = ARENA_NEW(plan->memory, dispatch, r.leg_count),
+        .dispatch_count = r.leg_count,
+        .batch = task->batch,
+        .round_items = r.round_items,
+        .input = side_footprint(&task->input, task->rank, task->batch),
+        .output = side_footprint(&task->output, task->rank, task->batch),
+        .scratch_bytes = r.scratch_bytes,
+        .filter_bytes = (uint64_t)r.flow->filter.strides[DIM_BATCH] * task->filter_count,
+        .allows_in_place =
+            task->direction != SPIRFFT_PREPARE_FILTER && problem_allows_in_place(task),
+        .variant_count = task->flags & SPIRFFT_REPRODUCIBLE ? 1 : VARIANT_COUNT,
+    };
+    made.runs_in_place = made.allows_in_place && r.runs_in_place;
+    for (uint32_t i = 0; i < r.leg_count; i++) {
+        made.dispatches[i] = lower_leg(&r, &r.legs[i]);
+        made.passes += r.legs[i].pass_count;
+    }
+    plan->filter_split = r.flow->filter_split;
+    explain_route(explanation, &r);
+    return made;
+}
+
+static void draft(arena *memory, void *argument)
+{
+    const drafting *job = argument;
+    blueprint *result = job->result;
+    result->tables = ARENA_NEW(memory, table_set, 1);
+    planner plan = {memory, .device = job->limits, .tables = result->tables};
+    text explanation = {.memory = memory};
+    for (uint32_t i = 0; i < job->count; i++) {
+        problem task = job->problems[i];
+        if (task.direction == SPIRFFT_PREPARE_FILTER)
+            task = filter_problem(&task);
+        plan.task = &task;
+        set_basis(&plan, job->variants ? job->variants[i] : 0);
+        result->programs[result->program_count++] = draft_program(&plan, &explanation);
+    }
+    result->table_bytes = (uint64_t)result->tables->bytes;
+    result->explanation = explanation.chars;
+    if (result->table_bytes > job->limits->max_buffer_bytes)
+        arena_fail(memory, SPIRFFT_ERROR_TOO_LARGE,
+                   "shape needs %llu bytes of tables, and the device can reach %llu",
+                   (unsigned long long)result->table_bytes,
+                   (unsigned long long)job->limits->max_buffer_bytes);
+}
+
+spirfft_status blueprint_create(const problem *problems, uint32_t count,
+                                const device_limits *limits, const uint32_t *variants,
+                                blueprint *result, spirfft_error *error)
+{
+    *result = (blueprint){0};
+    return arena_run(&result->memory, draft, &(drafting){problems, count, limits, variants, result},
+                     error);
+}
+
+typedef struct filling {
+    const table_set *tables;
+    void *bytes;
+} filling;
+
+static void fill(arena *memory, void *argument)
+{
+    const filling *job = argument;
+    table_set_fill(memory, job->tables, job->bytes);
+}
+
+spirfft_status blueprint_fill_tables(const blueprint *plan, void *tables, spirfft_error *error)
+{
+    arena memory = {0};
+    spirfft_status status = arena_run(&memory, fill, &(filling){plan->tables, tables}, error);
+    arena_free(&memory);
+    return status;
+}
+
+void blueprint_free(blueprint *plan)
+{
+    arena_free(&plan->memory);
+    *plan = (blueprint){0};
+}

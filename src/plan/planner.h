@@ -1,0 +1,44 @@
+/* What every part of the planner is told.
+ *
+ * rewrite/  turns a problem into a flow: plain DFTs, with small operations on either side.
+ * schedule/ cuts the flow into tiles and dispatches, by a cost model, and gives its arrays a home.
+ * lower/    builds each dispatch's kernels and tables. */
+#ifndef SPIRFFT_PLAN_PLANNER_H
+#define SPIRFFT_PLAN_PLANNER_H
+
+#include "src/plan/blueprint.h"
+#include "src/plan/schedule/machine.h"
+
+enum { MAX_SPLIT = 8 };
+
+/* A length as a product. The first digit is the slowest of the input and fastest of the output. */
+typedef struct split {
+    uint32_t count;
+    int64_t digits[MAX_SPLIT];
+} split;
+
+typedef struct planner {
+    arena *memory;
+    const problem *task;
+    const number *type;
+    const device_limits *device;
+    struct table_set *tables;
+    bool needs_two_legs; /* the flow then ends in a copy with a dispatch of its own */
+    split filter_split;  /* how a convolution's filter is ordered on its last axis */
+
+    /* What choices rest on. For a reproducible plan, these are the same on every device. */
+    const number *model;
+    const machine *machine;
+    device_limits limits;
+    uint64_t batch;
+    uint32_t variant;
+} planner;
+
+/* The most values that one thread, and one workgroup, can hold. */
+int64_t thread_capacity(const planner *plan);
+int64_t tile_capacity(const planner *plan);
+
+/* The largest prime that gets a butterfly of its own. */
+int64_t largest_direct_prime(const planner *plan);
+
+#endif

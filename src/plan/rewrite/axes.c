@@ -1,0 +1,109 @@
+/* A whole problem, axis by axis. Padding joins just before its axis is transformed and cropping
+ * just after, so no step ever runs over a row of zeros or one that will be dropped. */
+#include "src/plan/rewrite/rewrites.h"
+
+static bool is_trig(spirfft_axis kind)
+{
+    return kind >= SPIRFFT_AXIS_DCT1 && kind <= SPIRFFT_AXIS_DST4;
+}
+
+static wide total_scale(const problem *task)
+{
+    wide size = wide_of(1);
+    for (dim axis = 0; axis < task->rank; axis++)
+        size = wide_mul(size, wide_of_count((uint64_t)logical_length(task->axes[axis],
+                                                                     (int64_t)task->shape[axis])));
+    spirfft_normalization dividing =
+        task->direction == SPIRFFT_INVERSE ? SPIRFFT_NORM_BACKWARD : SPIRFFT_NORM_FORWARD;
+    if (task->normalization == SPIRFFT_NORM_ORTHO)
+        return wide_div(wide_of(task->scale), wide_sqrt(size));
+    return task->normalization == dividing ? wide_div(wide_of(task->scale), size)
+                                           : wide_of(task->scale);
+}
+
+static void pad(flow *f, dim axis)
+{
+    const spirfft_gap *gap = &f->plan->task->input.gaps[axis];
+    read_with_gap(f, axis, (int64_t)gap->start, (int64_t)gap->length);
+}
+
+static void crop(flow *f, dim axis)
+{
+    const spirfft_gap *gap = &f->plan->task->output.gaps[axis];
+    write_with_gap(f, axis, (int64_t)gap->start, (int64_t)gap->length);
+}
+
+static void rewrite_trig_axes(flow *f)
+{
+    const problem *task = f->plan->task;
+    dim_list order = f->shape.order;
+    for (uint32_t i = order.count; i-- > 0;) {
+        dim axis = order.dims[i];
+        if (axis >= task->rank || !is_trig(task->axes[axis]))
+            continue;
+        if (!f->real)
+            rewrite_as_parts(f);
+        pad(f, axis);
+        rewrite_trig(f, axis, task->axes[axis], task->direction == SPIRFFT_INVERSE,
+                     task->normalization == SPIRFFT_NORM_ORTHO);
+        crop(f, axis);
+    }
+    if (f->shape.extents[DIM_PART])
+        rewrite_as_whole(f);
+}
+
+static void rewrite_fourier_axes(flow *f)
+{
+    const problem *task = f->plan->task;
+    bool inverse = task->direction == SPIRFFT_INVERSE;
+    dim_list axes = fourier_axes(f);
+    for (uint32_t i = 0; i < axes.count; i++) {
+        uint32_t which = task->real && inverse ? axes.count - 1 - i : i;
+        dim axis = axes.dims[which];
+        bool halved = task->real && which == 0;
+        pad(f, axis);
+        if (halved && inverse)
+            rewrite_c2r(f, axis, (int64_t)task->shape[axis]);
+        else if (halved)
+            rewrite_r2c(f, axis);
+        else if (inverse)
+            rewrite_inverse_dft(f, axis);
+        else
+            rewrite_dft(f, axis);
+        crop(f, axis);
+    }
+}
+
+static void rewrite_transform(flow *f)
+{
+    const problem *task = f->plan->task;
+    bool trig_last = task->real && task->direction == SPIRFFT_INVERSE;
+    f->scale = total_scale(task);
+    for (dim axis = 0; axis < task->rank; axis++)
+        if (task->axes[axis] == SPIRFFT_AXIS_SKIP)
+            pad(f, axis);
+    if (!trig_last)
+        rewrite_trig_axes(f);
+    rewrite_fourier_axes(f);
+    if (trig_last)
+        rewrite_trig_axes(f);
+    for (dim axis = 0; axis < task->rank; axis++)
+        if (task->axes[axis] == SPIRFFT_AXIS_SKIP)
+            crop(f, axis);
+}
+
+flow *flow_create(planner *plan, const choices *wanted)
+{
+    flow *f = ARENA_NEW(plan->memory, flow, 1);
+    *f = (flow){plan, *wanted, .scale = wide_of(1)};
+    f->choices.count = 0;
+    rewrite_input(f);
+    if (plan->task->direction == SPIRFFT_CONVOLVE)
+        rewrite_convolution(f);
+    else if (plan->task->direction == SPIRFFT_PREPARE_FILTER)
+        rewrite_filter(f);
+    else
+        rewrite_transform(f);
+    rewrite_output(f);
+    return f;
+}

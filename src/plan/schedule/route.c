@@ -1,0 +1,151 @@
+/* The search: over the rewrites' choices, and for each flow over the places to cut it. */
+#include "src/plan/schedule/route.h"
+
+#include "src/base/util.h"
+
+#include <math.h>
+
+/* Steps [first, end) as a pass. */
+typedef struct stretch {
+    const tile *tile;
+    candidates options;
+} stretch;
+
+/* The best way to finish from some step: one leg, and then the best way from its end. */
+typedef struct ending {
+    leg first;
+    double cycles;
+} ending;
+
+typedef struct search {
+    const flow *flow;
+    stretch (*stretches)[MAX_TILE_STEPS]; /* [first][steps - 1] */
+    ending *endings;
+} search;
+
+static uint32_t leg_end(const leg *l)
+{
+    return l->passes[l->pass_count - 1].tile->end;
+}
+
+static leg best_single(const flow *f, const stretch *part)
+{
+    const planner *plan = f->plan;
+    const tile *t = part->tile;
+    double bytes = (double)(t->load.line_bytes + t->store.line_bytes) * (double)t->line_count;
+    double memory_share = bytes <= plan->machine->cache_bytes ? 0 : 1;
+    leg best = {1, {{.tile = t}}, t->line_order, .cycles = HUGE_VAL};
+    for (uint32_t i = 0; i < part->options.count; i++) {
+        const schedule *s = &part->options.schedules[i];
+        double tiles = ceil((double)t->line_count / s->lines);
+        double cycles =
+            plan->machine->launch_cycles + pass_cycles(plan, &s->work, tiles, memory_share, 0);
+        cycles *= variant_noise(plan, (uint64_t)t->first << 32 | i);
+        if (cycles < best.cycles) {
+            best.passes[0].schedule = *s;
+            best.slab_lines = s->lines;
+            best.cycles = cycles;
+        }
+    }
+    return best;
+}
+
+static bool is_forbidden(const flow *f, uint32_t first, uint32_t end)
+{
+    return f->plan->needs_two_legs && first == 0 && end == f->step_count;
+}
+
+/* Tries each leg that begins with `count` given passes and has one more. */
+static void extend_leg(search *s, uint32_t from, const tile **tiles, const candidates **options,
+                       uint32_t count)
+{
+    for (uint32_t steps = 0; steps < MAX_TILE_STEPS && from + steps < s->flow->step_count;
+         steps++) {
+        const stretch *part = &s->stretches[from][steps];
+        if (!part->tile || is_forbidden(s->flow, count ? tiles[0]->first : from, part->tile->end))
+            continue;
+        tiles[count] = part->tile;
+        options[count] = &part->options;
+        leg tried =
+            count ? relay_create(s->flow, tiles, options, count + 1) : best_single(s->flow, part);
+        if (tried.cycles == HUGE_VAL)
+            continue;
+        ending *best = &s->endings[tiles[0]->first];
+        double cycles = tried.cycles + s->endings[leg_end(&tried)].cycles;
+        if (cycles < best->cycles)
+            *best = (ending){tried, cycles};
+        if (count + 1 < MAX_RELAY)
+            extend_leg(s, part->tile->end, tiles, options, count + 1);
+    }
+}
+
+static route route_flow(flow *f)
+{
+    arena *memory = f->plan->memory;
+    search s = {f, arena_alloc(memory, f->step_count, sizeof *s.stretches),
+                ARENA_NEW(memory, ending, f->step_count + 1)};
+    for (uint32_t first = f->step_count; first-- > 0;) {
+        for (uint32_t steps = 0; steps < MAX_TILE_STEPS && first + steps < f->step_count; steps++) {
+            const tile *t = tile_create(f, first, first + steps + 1);
+            if (t)
+                s.stretches[first][steps] = (stretch){t, tile_candidates(f, t)};
+        }
+        const tile *tiles[MAX_RELAY];
+        const candidates *options[MAX_RELAY];
+        s.endings[first].cycles = HUGE_VAL;
+        extend_leg(&s, first, tiles, options, 0);
+    }
+    route best = {f, .cycles = s.endings[0].cycles};
+    for (uint32_t at = 0; best.cycles < HUGE_VAL && at < f->step_count;
+         at = leg_end(&s.endings[at].first))
+        *ARENA_APPEND(memory, best.legs, best.leg_count) = s.endings[at].first;
+    return best;
+}
+
+typedef struct trial {
+    planner plan;
+    choices choices;
+    double cycles;
+} trial;
+
+static void run_trial(arena *memory, void *argument)
+{
+    trial *t = argument;
+    t->plan.memory = memory;
+    flow *f = flow_create(&t->plan, &t->choices);
+    t->cycles = route_flow(f).cycles;
+    t->choices = f->choices;
+}
+
+/* Most flows are thrown away, so each is priced in memory of its own. */
+static trial price(planner *plan, const choices *wanted)
+{
+    trial t = {*plan, *wanted, HUGE_VAL};
+    arena memory = {0};
+    spirfft_error error;
+    spirfft_status status = arena_run(&memory, run_trial, &t, &error);
+    arena_free(&memory);
+    if (status == SPIRFFT_ERROR_OUT_OF_MEMORY)
+        arena_fail(plan->memory, status, "%s", error.message);
+    return t;
+}
+
+/* Improves one choice at a time, from the first. */
+route route_choose(planner *plan)
+{
+    route likeliest = route_flow(flow_create(plan, &(choices){0}));
+    trial best = {.choices = likeliest.flow->choices, .cycles = likeliest.cycles};
+    for (uint32_t i = 0; i < best.choices.count; i++) {
+        choices wanted = best.choices;
+        for (wanted.taken[i] = 1; wanted.taken[i] < wanted.options[i]; wanted.taken[i]++) {
+            trial tried = price(plan, &wanted);
+            if (tried.cycles < best.cycles)
+                best = tried;
+        }
+    }
+    if (best.cycles == HUGE_VAL)
+        arena_fail(plan->memory, SPIRFFT_ERROR_UNSUPPORTED,
+                   "no kernel for this shape fits the device");
+    return best.cycles < likeliest.cycles ? route_flow(flow_create(plan, &best.choices))
+                                          : likeliest;
+}

@@ -1,0 +1,145 @@
+/* How a flow is run: which steps share a workgroup's tile, how its threads share the work, and
+ * which tiles' passes share a dispatch. */
+#ifndef SPIRFFT_PLAN_ROUTE_H
+#define SPIRFFT_PLAN_ROUTE_H
+
+#include "codegen/shader.h"
+#include "src/plan/rewrite/flow.h"
+
+enum { MAX_TILE_STEPS = 12, MAX_STAGES = 16 };
+
+/* How a tile meets memory on one side. */
+typedef struct approach {
+    bool across; /* neighbouring threads take neighbouring lines, not neighbouring elements */
+    dim fastest; /* the dim that they differ in */
+    int64_t pitch, line_pitch, element_bytes;
+    int64_t line_bytes; /* all that one line reads or writes */
+    bool aligned;       /* its runs start on whole sectors */
+    float accesses;     /* for each value */
+} approach;
+
+/* Steps [first, end) done in one pass. They keep to their own index along the dims in `lines`, so a
+ * workgroup can take any few lines, but must hold all of each. */
+typedef struct tile {
+    uint32_t first, end;
+    dim_set lines;
+    dim_list line_order; /* fastest first, without those of extent 1 but for the batch */
+    int64_t line_count, line_points;
+    dim_list read_order[MAX_TILE_STEPS], write_order[MAX_TILE_STEPS]; /* of the other dims */
+    approach load, store;
+} tile;
+
+typedef struct radices {
+    uint32_t count;
+    uint8_t of[MAX_STAGES + 2]; /* staging adds one at either end */
+} radices;
+
+/* What one workgroup asks of its unit. */
+typedef struct workload {
+    double threads, registers, window_bytes;
+    double instructions; /* of each thread */
+    double local_cycles; /* of the shared memory and the first-level cache */
+    double barriers;
+    double cache_bytes;  /* to and from the last-level cache */
+    double memory_bytes; /* to and from memory, short runs' waste included */
+} workload;
+
+typedef struct schedule {
+    uint32_t lines, line_threads; /* the workgroup has their product of threads */
+    radices stages[MAX_TILE_STEPS];
+    bool staged_load, staged_store; /* short lines go through shared memory, in memory's order */
+    uint32_t window_bytes;
+    workload work;
+} schedule;
+
+typedef struct pass {
+    const tile *tile;
+    schedule schedule;
+} pass;
+
+/* One dispatch. Its passes all have the dims in `shared` among their lines; a slab is `slab_lines`
+ * consecutive values of those, and all of everything else. */
+typedef struct leg {
+    uint32_t pass_count;
+    pass passes[MAX_RELAY];
+    dim_list shared;
+    int64_t slab_lines, slab_bytes;
+    uint32_t ring_slabs; /* set by placement, if an array between the passes is a ring */
+    double cycles;
+} leg;
+
+typedef struct route {
+    flow *flow;
+    leg *legs;
+    uint32_t leg_count;
+    double cycles;
+
+    /* Set by placement. */
+    uint64_t round_items, scratch_bytes;
+    bool runs_in_place;
+} route;
+
+/* ---- tile.c ---- */
+
+/* The dims that steps [first, end) treat alike and apart. */
+dim_set independent_dims(const flow *f, uint32_t first, uint32_t end);
+
+/* NULL if these steps cannot be one pass. */
+const tile *tile_create(const flow *f, uint32_t first, uint32_t end);
+
+int64_t step_length(const step *s);
+
+/* Whether step `which` takes over the registers of the step before, with no exchange. */
+bool step_continues(const flow *f, const tile *t, uint32_t which);
+
+/* ---- candidates.c ---- */
+
+typedef struct candidates {
+    schedule *schedules;
+    uint32_t count;
+} candidates;
+
+candidates tile_candidates(const flow *f, const tile *t);
+
+/* ---- cost.c ---- */
+
+/* Instructions of one thread for a stage of `radix` with so many butterflies. */
+double stage_instructions(const planner *plan, uint32_t radix, int64_t butterflies);
+bool uses_twiddle_products(const planner *plan, int64_t radix, int64_t span);
+
+/* Fills in schedule.work. */
+void count_work(const flow *f, const tile *t, schedule *s);
+
+/* Time for so many tiles. Only `memory_share` of their bytes go beyond the last-level cache. */
+double pass_cycles(const planner *plan, const workload *work, double tiles, double memory_share,
+                   double extra_latency);
+
+/* 1 for variant 0. The others see each cost through seeded noise of about the model's own error. */
+double variant_noise(const planner *plan, uint64_t key);
+
+/* ---- relay.c ---- */
+
+/* The best way to run these passes in one dispatch; its pass_count is 0 if there is none. */
+leg relay_create(const flow *f, const tile *const *tiles, const candidates *const *options,
+                 uint32_t count);
+
+int64_t leg_own_lines(const flow *f, const leg *l, uint32_t which);
+int64_t leg_slab_tiles(const flow *f, const leg *l, uint32_t which);
+double leg_lag_slabs(const planner *plan, const leg *l);
+dim_set leg_shared_dims(const leg *l);
+
+/* Values of the shared dims: so many for each batch item, plus a fixed number. */
+typedef struct line_total {
+    int64_t per_item, fixed;
+} line_total;
+line_total leg_line_total(const route *r, const leg *l);
+
+/* ---- route.c, place.c ---- */
+
+route route_choose(planner *plan);
+
+/* Gives every array between passes a home, and decides how many items go in a round. */
+void route_place(route *r);
+uint64_t leg_counter_bytes(const route *r, const leg *l);
+
+#endif
