@@ -10,7 +10,7 @@ TEST(every_spelling_of_a_file_gives_the_same_case)
         "\xef\xbb\xbfgroup,kind,precision,shape,batch,vkfft_ms\r\nmulti,r2c,f16/"
         "f32,1080x1920,8,1.5\r\n",
         "group,kind,precision,shape,batch,vkfft_ms\rmulti,r2c,f16/f32,1080x1920,8,1.5\r",
-        "\n,,,\nGroup,KIND,Precision,Shape,Batch,VkFFT_ms\n\n,,,,,\nMulti,R2C,F16/"
+        "\n,,,\nGroup,KIND,Precision,Shape,Batch,VkFFT ms\n\n,,,,,\nMulti,R2C,F16/"
         "F32,1080X1920,8,1.5\n \n",
         "\"group\",\"kind\",precision,shape,batch,vkfft_ms\n\"multi\", \"r2c\" "
         ",f16/f32,\"1080x1920\",\"8\",1.5",

@@ -107,6 +107,9 @@ static void read_header(arena *memory, table *file)
 {
     csv_row header = find_header(memory, file);
     file->width = header.count;
+    for (size_t i = 0; i < header.count; i++) /* "Copy ms" is copy_ms */
+        for (char *space = header.cells[i]; (space = strchr(space, ' ')) != NULL;)
+            *space = '_';
     for (int column = 0; column < COLUMN_COUNT; column++) {
         const char *name = column_names[column];
         size_t place = file->places[column] = place_in(&header, name, 0);

@@ -9,9 +9,10 @@
 
 csv_reader csv_open(arena *memory, const char *csv, size_t length, char separator)
 {
-    if (memchr(csv, 0, length))
-        arena_fail(memory, SPIRFFT_ERROR_INVALID_ARGUMENT,
-                   "line 1: the file is UTF-16 or binary; save it as CSV in UTF-8");
+    for (size_t i = 0, line = 1; i < length; line += csv[i++] == '\n')
+        if (csv[i] == 0)
+            arena_fail(memory, SPIRFFT_ERROR_INVALID_ARGUMENT,
+                       "line %zu: a zero byte, as in UTF-16; save the file as CSV in UTF-8", line);
     size_t mark = strlen(BYTE_ORDER_MARK);
     bool marked = length >= mark && memcmp(csv, BYTE_ORDER_MARK, mark) == 0;
     return (csv_reader){memory, marked ? csv + mark : csv, csv + length, 1, separator};
