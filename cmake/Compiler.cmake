@@ -24,9 +24,3 @@ if(SPIRFFT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1 -O1)
   add_link_options(-fsanitize=address,undefined)
 endif()
-
-# Until the planner is in, programs link without it and fail only if they call it.
-file(GLOB planner_sources CONFIGURE_DEPENDS src/plan/*.c)
-if(NOT planner_sources)
-  add_link_options(LINKER:--unresolved-symbols=ignore-all,--export-dynamic,-z,lazy)
-endif()
