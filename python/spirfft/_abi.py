@@ -23,7 +23,7 @@ Status = IntEnum(
     "Status",
     "INVALID_ARGUMENT UNSUPPORTED TOO_LARGE OUT_OF_MEMORY NO_DEVICE DEVICE_LOST COMPILE",
 )
-Feature = IntFlag("Feature", "FLOAT64 FLOAT16 INT64 FMA ADDRESSES WAITING")
+Feature = IntFlag("Feature", "FLOAT64 FLOAT16 INT64 FMA ADDRESSES WAITING HALF_PACKING")
 Precision = IntEnum("Precision", "BF16 F16 F32 F64 F64_EMULATED F64_FIXED DD")
 Kind = IntEnum("Kind", "C2C R2C DCT1 DCT2 DCT3 DCT4 DST1 DST2 DST3 DST4", start=0)
 Axis = IntEnum("Axis", "FOURIER DCT1 DCT2 DCT3 DCT4 DST1 DST2 DST3 DST4 SKIP MIX")
@@ -63,6 +63,7 @@ class ContextOptions(Sized):
         ("max_shared_bytes", c_uint32),
         ("max_threads", c_uint32),
         ("max_groups", c_uint32),
+        ("cache_bytes", c_uint64),
     )
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from . import _abi
 from ._arguments import choose, spelling, text
-from ._library import Handle, call, claim_process
+from ._library import Handle, call, claim_process, function, refuse_after_fork
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Context:
     """One device and its compiled kernels. Any number of threads may share it.
 
     `device` is an index or part of a name. `disable` names features to do without: "float64",
-    "float16", "int64", "fma", "addresses" or "waiting". `cache_dir` is where compiled kernels are
-    kept, or "" for nowhere. The SPIRFFT_* environment variables give the defaults.
+    "float16", "int64", "fma", "addresses", "waiting" or "half-packing". `cache_dir` is where
+    compiled kernels are kept, or "" for nowhere. The SPIRFFT_* variables give the defaults.
     """
 
     def __init__(
@@ -55,6 +55,11 @@ class Context:
         return DeviceInfo(
             info.name.decode(), info.driver.decode(), info.is_gpu, features, info.memory_bytes
         )
+
+    def trim(self) -> int:
+        """Frees the kernels, scratch and staging memory kept for later calls; returns the bytes."""
+        refuse_after_fork()
+        return int(function("context_trim")(self._handle))
 
 
 def device_count() -> int:

@@ -17,6 +17,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "device_count": (c_int, _p, _p),
     "context_create": (c_int, _p, _p, _p),
     "context_destroy": (None, _p),
+    "context_trim": (c_uint64, _p),
     "context_get_device": (c_int, _p, _p, _p),
     "next_fast_length": (c_uint64, c_uint64),
     "plan_create": (c_int, _p, _p, _p, _p),

@@ -46,6 +46,14 @@ def test_the_cache_is_bounded_in_bytes(empty_cache):
     assert spirfft.cache_info().plans == 2
 
 
+def test_memory_kept_between_calls_can_be_freed(empty_cache):
+    spirfft.fft(noise((3, 8)))
+    spirfft.clear_cache()
+    assert spirfft.cache_info().plans == 0
+    assert spirfft.default_context().trim() > 0
+    assert spirfft.default_context().trim() == 0
+
+
 def test_each_context_has_its_own_plans(empty_cache):
     x, first = noise((3, 8), "c16"), spirfft.default_context()
     spirfft.fft(x, exec_precision="f64")
