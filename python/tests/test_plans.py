@@ -35,7 +35,7 @@ def test_a_plan_describes_itself():
     assert "void main" in plan.glsl("inverse")[0]
     assert "8" in plan.explain()
     assert plan.inverse(noise((3, 5))).dtype == np.float32
-    with pytest.raises(ValueError, match="INVERSE_ONLY"):
+    with pytest.raises(ValueError, match="INVERSE only"):
         plan.forward(np.ones((3, 8)))
 
 
