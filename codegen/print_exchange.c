@@ -43,7 +43,7 @@ static expr in_round(const turn *now, const transfer *move)
 static const char *print_cell(printer *p, const turn *now, const transfer *move, uint32_t part)
 {
     int64_t shift = ((int64_t)(part - now->first_part) - now->round) * now->through->round_cells;
-    return arena_printf(p->memory, "window[%s]",
+    return arena_printf(p->memory, "sf_window[%s]",
                         print_index(p, ix_plus(cell_of(now->through, move), shift)));
 }
 

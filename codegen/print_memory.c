@@ -59,7 +59,7 @@ static expr leading_terms(expr offset)
 static const char *print_pointer(printer *p, slot where, expr offset)
 {
     if (ix_is(offset, 0))
-        return arena_printf(p->memory, "args.%s", SLOT_NAMES[where]);
+        return arena_printf(p->memory, "sf_%s", SLOT_NAMES[where]);
     for (uint32_t i = 0; i < p->pointer_count; i++)
         if (p->pointers[i].where == where && ix_same(p->pointers[i].offset, offset))
             return p->pointers[i].name;
@@ -145,15 +145,16 @@ const char *print_write(printer *p, const element *place, uint32_t bytes, const 
                         print_quarter(p, place, mode, 16), words);
 }
 
+/* The block has no name, so that hooks see their constants bare. The prefix keeps ours apart. */
 static void print_push_constants(text *out, const shader *description)
 {
     text_printf(out, "layout(push_constant) uniform Arguments {\n    uvec2 ");
     for (uint32_t i = 0; i < SLOT_COUNT; i++)
-        text_printf(out, "%s%s", SLOT_NAMES[i], i + 1 < SLOT_COUNT ? ", " : ";\n");
-    text_printf(out, "    uint batch, first_item;\n");
+        text_printf(out, "sf_%s%s", SLOT_NAMES[i], i + 1 < SLOT_COUNT ? ", " : ";\n");
+    text_printf(out, "    uint sf_batch, sf_first_item;\n");
     if (description->hook_constants)
         text_printf(out, "    %s\n", description->hook_constants);
-    text_printf(out, "} args;\n");
+    text_printf(out, "};\n");
 }
 
 static void print_blocks(text *out, const char *slot_name, uint32_t binding, access_mode mode,
@@ -199,7 +200,7 @@ void print_hook_buffers(text *out, const shader *description)
         if (has_addresses(description))
             text_printf(out,
                         "layout(buffer_reference, buffer_reference_align = 4) buffer Hook%u "
-                        "{ %s at[]; };\n#define %s Hook%u(args.hook%u).at\n",
+                        "{ %s at[]; };\n#define %s Hook%u(sf_hook%u).at\n",
                         i, buffer->type, buffer->name, i, i);
         else
             text_printf(out, "layout(binding = %u) buffer Hook%u { %s %s[]; };\n", SLOT_HOOK + i, i,

@@ -109,7 +109,8 @@ static void print_head(text *out, const shader *s, const needs *used)
         if (used->radices >> (radix - 1) & 1)
             print_butterfly(out, &s->type, radix);
     if (s->window_cells)
-        text_printf(out, "shared %s window[%u];\n", words_type(4 * s->cell_words), s->window_cells);
+        text_printf(out, "shared %s sf_window[%u];\n", words_type(4 * s->cell_words),
+                    s->window_cells);
 }
 
 static uint32_t slots_used(const shader *s, const needs *used)

@@ -10,8 +10,8 @@ enum { MAX_RELAY = 3, RELAY_FIRST_COUNTER = 32 };
 #define VARIABLE_THREAD "gl_LocalInvocationIndex"
 #define VARIABLE_SLAB "slab"
 #define VARIABLE_TILE "tile" /* within the slab */
-#define VARIABLE_BATCH "args.batch"
-#define VARIABLE_FIRST_ITEM "args.first_item"
+#define VARIABLE_BATCH "sf_batch"
+#define VARIABLE_FIRST_ITEM "sf_first_item"
 
 /* The data are cut into slabs, and each kernel cuts a slab into tiles. With one kernel, a slab is a
  * tile and a workgroup's number is its slab.

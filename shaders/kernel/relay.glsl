@@ -1,7 +1,7 @@
 // Hands slabs from one pass to the next within a dispatch. A workgroup waits only for lower
 // tickets, which have started, and it never gives up.
 
-#define counter(i) Shared1(args.scratch).at[i]
+#define counter(i) Shared1(sf_scratch).at[i]
 #define order_buffers(semantics) \
     controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, gl_StorageSemanticsBuffer, semantics)
 
