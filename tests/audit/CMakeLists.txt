@@ -1,1 +1,2 @@
 spirfft_add_test(audit_shader shader.c LABELS sanitize)
+spirfft_add_test(audit_plan plan.c)
