@@ -33,14 +33,14 @@ static float complex *allocate(uint64_t bytes)
 /* The wave makes axis + 1 turns along each axis. */
 static void write_wave(spirfft_buffer *buffer, const spirfft_mpi_box *box, uint64_t length)
 {
-    float complex *roots = allocate(length * sizeof *roots), *values = allocate(box->bytes);
-    for (uint64_t i = 0; i < length; i++)
+    float complex *roots = allocate(6 * length * sizeof *roots), *values = allocate(box->bytes);
+    for (uint64_t i = 0; i < 6 * length; i++)
         roots[i] = (float complex)cexp(2 * M_PI * I * (double)i / (double)length);
     float complex *next = values;
     for (uint64_t i = box->start[0]; i < box->start[0] + box->length[0]; i++)
         for (uint64_t j = box->start[1]; j < box->start[1] + box->length[1]; j++)
             for (uint64_t k = box->start[2]; k < box->start[2] + box->length[2]; k++)
-                *next++ = roots[(i + 2 * j + 3 * k) % length];
+                *next++ = roots[i + 2 * j + 3 * k];
     require(spirfft_buffer_write(buffer, 0, values, box->bytes, &error));
     free(roots);
     free(values);
@@ -121,19 +121,18 @@ static bool measure_cube(spirfft_context *gpu, uint64_t length)
     return right;
 }
 
-/* 0 if the text is no length that has room for the wave. */
-static uint64_t parse_length(const char *text)
+/* A shorter one has no room for the wave. */
+static bool is_length(const char *text)
 {
     char *end;
-    long long length = strtoll(text, &end, 10);
-    return *end == '\0' && length >= 4 ? (uint64_t)length : 0;
+    return strtoll(text, &end, 10) >= 4 && *end == '\0';
 }
 
 static bool run(int count, char **lengths)
 {
     bool usable = count > 0;
     for (int i = 0; i < count; i++)
-        usable &= parse_length(lengths[i]) != 0;
+        usable &= is_length(lengths[i]);
     if (!usable) {
         if (rank == 0)
             fprintf(stderr, "usage: mpirun spirfft-mpi-bench LENGTH...  (each at least 4)\n");
@@ -149,7 +148,7 @@ static bool run(int count, char **lengths)
             device.name);
     bool right = true;
     for (int i = 0; i < count; i++)
-        right &= measure_cube(gpu, parse_length(lengths[i]));
+        right &= measure_cube(gpu, strtoull(lengths[i], NULL, 10));
     spirfft_context_destroy(gpu);
     return right;
 }

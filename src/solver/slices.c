@@ -185,14 +185,15 @@ sliced_matrix slice_matrix(arena *memory, const spirfft_matrix_config *csr, size
 {
     sliced_matrix matrix = {0};
     piece *spare = ARENA_NEW(memory, piece, WINDOW);
-    for (pieces rows = read_rows(memory, csr); rows.count > 0;) {
+    pieces rows = read_rows(memory, csr);
+    do {
         pieces long_rows = {0};
         pieces lanes = cut_rows(memory, rows, &matrix.partial_count, &long_rows);
         for (size_t first = 0; first < lanes.count; first += WINDOW)
             sort_window(&lanes.items[first], MIN(lanes.count - first, WINDOW), spare);
         matrix.levels[matrix.level_count++] = lay_out(memory, lanes);
         rows = long_rows;
-    }
+    } while (rows.count > 0);
     gather_entries(memory, csr, value_bytes, &matrix);
     return matrix;
 }
