@@ -75,14 +75,31 @@ static tensor spectrum_by_fftw_mpi(const spirfft_mpi_config *config, const tenso
     return spectrum;
 }
 
+/* Without normalization. */
+static tensor serial_transform(const spirfft_mpi_config *config, spirfft_direction direction,
+                               const tensor *input)
+{
+    spirfft_config serial = SPIRFFT_CONFIG(.rank = config->rank, .kind = config->kind);
+    memcpy(serial.shape, config->shape, sizeof config->shape);
+    return reference_transform(&serial, direction, input, TIER_QUAD);
+}
+
 /* FFTW-MPI has nothing wide enough to judge double-double. */
 static tensor expected_spectrum(const spirfft_mpi_config *config, const tensor *signal)
 {
-    if (config->precision != SPIRFFT_DOUBLE_DOUBLE)
-        return spectrum_by_fftw_mpi(config, signal);
-    spirfft_config serial = SPIRFFT_CONFIG(.rank = config->rank, .kind = config->kind);
-    memcpy(serial.shape, config->shape, sizeof config->shape);
-    return reference_transform(&serial, SPIRFFT_FORWARD, signal, TIER_QUAD);
+    return config->precision == SPIRFFT_DOUBLE_DOUBLE
+               ? serial_transform(config, SPIRFFT_FORWARD, signal)
+               : spectrum_by_fftw_mpi(config, signal);
+}
+
+/* Rounds the spectrum as memory will, and makes the signal the exact inverse of that. */
+static void turn_around(const spirfft_mpi_config *config, tensor *signal, tensor *spectrum)
+{
+    for (quad_complex *z = spectrum->values; z < spectrum->values + spectrum->count; z++)
+        *z = (quad_complex){real_round(config->precision, z->re),
+                            real_round(config->precision, z->im)};
+    tensor_free(signal);
+    *signal = serial_transform(config, SPIRFFT_INVERSE, spectrum);
 }
 
 static uint64_t count_reals(const half *array)
@@ -200,8 +217,9 @@ static void check_transform(spirfft_mpi_config config, double bound)
     quad forward = config.normalization == SPIRFFT_NORM_ORTHO     ? 1 / quad_sqrt(count)
                    : config.normalization == SPIRFFT_NORM_FORWARD ? 1 / count
                                                                   : 1;
-    quad inverse = config.normalization == SPIRFFT_NORM_NONE ? count : 1 / forward;
+    quad inverse = config.normalization == SPIRFFT_NORM_NONE ? 1 : 1 / (count * forward);
     check_direction(plan, SPIRFFT_FORWARD, &signal, &spectrum, forward, bound);
+    turn_around(&config, &signal.whole, &spectrum.whole);
     check_direction(plan, SPIRFFT_INVERSE, &spectrum, &signal, inverse, bound);
     spirfft_mpi_plan_destroy(plan);
     tensor_free(&signal.whole);
