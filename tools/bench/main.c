@@ -68,6 +68,10 @@ static void print_headers(const bench *run)
     fprintf(run->table, "%s (%s). A copy moves %.4g GB/s. %zu case%s:\n\n", run->device.name,
             run->device.driver, 1e3 / yardstick_ms(run->bed.copy, 1000000000),
             run->options.list.count, run->options.list.count == 1 ? "" : "s");
+    if (!run->device.is_gpu)
+        fputs("This is Vulkan on a CPU. It shows that results are right, and nothing of a GPU's "
+              "speed.\n\n",
+              run->table);
     print_table_header(run->table, &run->bed);
 }
 

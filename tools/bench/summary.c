@@ -46,6 +46,24 @@ static bool belongs(const result *row, const char *group)
            spec->recorded_ms[RECORDED_VKFFT] > 0;
 }
 
+static bool has_column(const results *all, size_t rival)
+{
+    for (size_t i = 0; i < all->count; i++)
+        if (rival_ms(&all->rows[i], rival) > 0)
+            return true;
+    return false;
+}
+
+static void print_heading(FILE *out, const results *all, size_t rival)
+{
+    phrase heading = {"time over copy"};
+    if (rival != FLOOR)
+        snprintf(heading.chars, sizeof heading.chars, "speed over %s",
+                 rival == RECORDED_PEER ? "vkfft (rec.)"
+                                        : all->bed->peers[rival - LIVE_PEER]->name);
+    fprintf(out, " %23s", heading.chars);
+}
+
 static void print_mean(FILE *out, const results *all, const char *group, size_t rival)
 {
     double logs = 0;
@@ -56,9 +74,9 @@ static void print_mean(FILE *out, const results *all, const char *group, size_t 
             count++;
         }
     if (count > 0)
-        fprintf(out, " %15.2f", exp((rival == FLOOR ? -logs : logs) / count));
+        fprintf(out, " %23.2f", exp((rival == FLOOR ? -logs : logs) / count));
     else
-        fprintf(out, " %15s", "-");
+        fprintf(out, " %23s", "-");
 }
 
 static void print_group(FILE *out, const results *all, const char *group)
@@ -69,18 +87,18 @@ static void print_group(FILE *out, const results *all, const char *group)
     if (count == 0)
         return;
     fprintf(out, "%-16s %5zu", group ? group : "both peers run", count);
-    for (size_t rival = FLOOR; rival < LIVE_PEER + all->bed->peer_count; rival++)
-        print_mean(out, all, group, rival);
+    for (size_t rival = FLOOR; rival < RIVAL_COUNT; rival++)
+        if (has_column(all, rival))
+            print_mean(out, all, group, rival);
     fputc('\n', out);
 }
 
 static void print_groups(FILE *out, const results *all)
 {
-    fprintf(out, "\n%-16s %5s %15s %15s", "geometric means", "cases", "time over copy",
-            "x recorded vkfft");
-    for (size_t i = 0; i < all->bed->peer_count; i++)
-        fprintf(out, " %*s%s", 15 - (int)strlen(all->bed->peers[i]->name), "speed x ",
-                all->bed->peers[i]->name);
+    fprintf(out, "\n%-16s %5s", "geometric means", "cases");
+    for (size_t rival = FLOOR; rival < RIVAL_COUNT; rival++)
+        if (has_column(all, rival))
+            print_heading(out, all, rival);
     fputc('\n', out);
     for (size_t i = 0; i < all->count; i++) {
         const char *group = all->rows[i].spec->group;
