@@ -1,0 +1,23 @@
+#!/bin/sh
+# fftw_preload.sh FLOAT_LIBRARY
+# Debian's minimodem, a software modem that finds its tones with FFTW, decodes over our library.
+set -eu
+
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cp -P "$(dirname "$1")"/libspirfft*.so* "$folder" # LD_PRELOAD cannot take a path with a space
+
+message='Sphinx of black quartz, judge my vow'
+echo "$message" | minimodem --tx --file "$folder/tones.wav" 1200
+
+receive() {
+    LD_PRELOAD="$folder/$(basename "$1")" minimodem --rx --quiet --file "$folder/tones.wav" 1200
+}
+
+heard=$(receive "$1")
+echo "heard: $heard"
+[ "$heard" = "$message" ]
+
+# It was ours that ran: with no device, the same command cannot plan.
+export SPIRFFT_DEVICE='no such device'
+receive "$1" 2>&1 | grep '^spirfft (as fftwf): '
