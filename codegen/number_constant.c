@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -148,12 +149,13 @@ void print_root(text *out, const arithmetic *type, wide_complex root)
     text_printf(out, ")");
 }
 
-static const char *scaled(arena *memory, const arithmetic *type, const char *operand, wide k)
+static const char *scaled(arena *memory, const arithmetic *type, const char *function,
+                          const char *operand, wide k)
 {
     if (k.hi == 1 && k.lo == 0)
         return operand;
     text out = {.memory = memory};
-    text_printf(&out, "c_scale(%s, ", operand);
+    text_printf(&out, "%s(%s, ", function, operand);
     print_constant(&out, type, k);
     text_printf(&out, ")");
     return out.chars;
@@ -172,14 +174,16 @@ void print_scaled(text *out, const arithmetic *type, const char *operand, wide f
         exponent--;
     wide fraction = wide_ldexp(factor, -exponent);
     if (constant_form_of(type) == CONSTANT_LIMBS) {
-        text_printf(out, "c_ldexp(%s, %d)", scaled(out->memory, type, operand, fraction), exponent);
+        text_printf(out, "c_ldexp(%s, %d)", scaled(out->memory, type, "c_scale", operand, fraction),
+                    exponent);
         return;
     }
     /* Every step goes the same way, so none leaves the range unless the result does. */
     int reach = exponent_reach(constant_form_of(type));
+    const char *function = abs(exponent) > reach ? "c_scale_apart" : "c_scale";
     for (int i = 0; i <= MAX_SCALING_STEPS; i++) {
         int step = MAX(MIN(exponent, reach), -reach);
-        operand = scaled(out->memory, type, operand, wide_ldexp(fraction, step));
+        operand = scaled(out->memory, type, function, operand, wide_ldexp(fraction, step));
         exponent -= step;
         fraction = wide_of(1);
     }

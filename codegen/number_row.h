@@ -1,7 +1,7 @@
 /* The side of the number table that only constants and butterflies see.
  *
- * For them, a row's GLSL also has c_scale(a, k), where k is a real constant, and what its
- * butterfly style lists. */
+ * For them, a row's GLSL also has c_scale(a, k), where k is a real constant; c_scale_apart, which
+ * is never merged with its neighbours, or else c_ldexp; and what its butterfly style lists. */
 #ifndef SPIRFFT_CODEGEN_NUMBER_ROW_H
 #define SPIRFFT_CODEGEN_NUMBER_ROW_H
 

@@ -5,6 +5,7 @@
 #define c_conj(a) sf_conj(a)
 #define c_pack(a, b) sf_make(sf_re(a), sf_re(b))
 #define c_sub(a, b) c_add(a, c_neg(b))
+#define c_scale_apart(a, k) c_scale(a, k)
 #define c_turn(a, w) c_mul(a, w)
 #define c_unturn(a, w) c_mul(a, c_conj(w))
 #define root_mul(v, w) c_mul(v, w)
@@ -19,7 +20,7 @@ value c_add(value a, value b)
 }
 
 value c_scale(value a, c_part k) { return sf_make(part_mul(sf_re(a), k), part_mul(sf_im(a), k)); }
-value c_mul(value a, value b) { return c_sub(c_scale(b, sf_re(a)), c_scale(c_rot(b), sf_im(a))); }
+value c_mul(value a, value b) { return c_sub(c_scale(a, sf_re(b)), c_scale(c_rot(a), sf_im(b))); }
 
 #else
 

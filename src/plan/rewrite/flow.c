@@ -79,7 +79,7 @@ step *flow_step(flow *f, dim along, uint32_t shrink)
 uint32_t flow_take_shrink(flow *f, int64_t growth)
 {
     uint32_t bits = 0;
-    while (f->plan->type->narrow && bits < ceil_log2(growth) && fabs(f->scale.hi) < 1) {
+    while (f->plan->type->narrow && bits < ceil_log2(growth) && fabs(f->scale.hi) < NARROW_MARGIN) {
         f->scale = wide_mul(f->scale, wide_of(2));
         bits++;
     }

@@ -113,6 +113,10 @@ step *flow_step(flow *f, dim along, uint32_t shrink);
 void flow_begin_reading(flow *f);
 void flow_begin_writing(flow *f);
 
+/* A narrow type computes its result so many times too small, and scales up last: the partial sums
+ * within a butterfly, and those that Bluestein discards, can be larger than any result. */
+enum { NARROW_MARGIN = 4 };
+
 /* Takes up to log2(growth) bits out of the pending scale, if the type is narrow. */
 uint32_t flow_take_shrink(flow *f, int64_t growth);
 

@@ -82,7 +82,7 @@ void rewrite_bluestein(flow *f, dim along, int64_t padded)
 
     /* The steps inside take their shrinking from a scale of their own, and use it up. */
     wide scale = f->scale;
-    f->scale = power_of_two(-(int64_t)(bits.kept + bits.extra));
+    f->scale = wide_of(ldexp(NARROW_MARGIN, -(int)(bits.kept + bits.extra)));
     digits parts = rewrite_scrambled_dft(f, along);
     op filter = digits_op(&OP_TABLE, &parts, parts.split.count, false);
     filter.table =
