@@ -14,6 +14,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
+# Once installed they find each other too, and a shared glslang outside the system's folders.
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/${bin_to_lib})
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 # Double-double arithmetic on the host needs every product rounded as it is written.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
 if(SPIRFFT_WERROR)

@@ -5,10 +5,6 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/spirfft)
 set(shader_dir ${CMAKE_INSTALL_DATADIR}/spirfft/shaders)
 
-# For the libraries and programs that link libspirfft.so.
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/${bin_to_lib})
-
 # The static library has an export of its own, so that only its users need glslang.
 install(TARGETS spirfft EXPORT spirfft-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS spirfft_static EXPORT spirfft-static-targets

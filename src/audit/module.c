@@ -1,5 +1,6 @@
 #include "src/audit/module.h"
 
+#define kDefaultMaxIdBound module_id_bound
 #include "src/audit/spirv_tools.h"
 #include <string.h>
 

@@ -4,6 +4,7 @@
 #include "src/audit/debug_info.h"
 #include "src/base/util.h"
 
+#define kDefaultMaxIdBound operations_id_bound
 #include "src/audit/spirv_tools.h"
 #include <string.h>
 

@@ -1,10 +1,12 @@
-/* SPIRV-Tools' C interface. Its header defines a constant that in C has external linkage, so two
- * files that include it directly cannot be linked together. Here the constant is a static one. */
+/* SPIRV-Tools' C interface. Older versions of its header define a constant that in C has external
+ * linkage, so two files that include it cannot be linked together; in newer ones it is static. So
+ * each file first defines kDefaultMaxIdBound as a name of its own. */
 #ifndef SPIRFFT_AUDIT_SPIRV_TOOLS_H
 #define SPIRFFT_AUDIT_SPIRV_TOOLS_H
 
-#define kDefaultMaxIdBound static default_max_id_bound __attribute__((unused))
+#ifndef kDefaultMaxIdBound
+#error "Define kDefaultMaxIdBound first"
+#endif
 #include <spirv-tools/libspirv.h>
-#undef kDefaultMaxIdBound
 
 #endif

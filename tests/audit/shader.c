@@ -2,6 +2,7 @@
 #include "tests/support/random.h"
 #include "tests/support/testing.h"
 
+#define kDefaultMaxIdBound shader_id_bound
 #include "src/audit/spirv_tools.h"
 #include <spirfft/audit.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "tests/support/gpu.h"
 
+#define kDefaultMaxIdBound gpu_id_bound
 #include "src/audit/spirv_tools.h"
 #include "tests/support/tensor.h"
 
