@@ -2,6 +2,7 @@
 
 #define kDefaultMaxIdBound gpu_id_bound
 #include "src/audit/spirv_tools.h"
+#include "src/vulkan/context.h"
 #include "tests/support/tensor.h"
 
 #include <pthread.h>
@@ -9,9 +10,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { NVIDIA_VENDOR = 0x10de };
+
 typedef struct shared_context {
     struct shared_context *next;
     spirfft_context_options options;
+    bool as_nvidia;
     spirfft_context *context;
 } shared_context;
 
@@ -70,30 +74,42 @@ static bool same_options(const spirfft_context_options *a, const spirfft_context
            a->max_groups == b->max_groups;
 }
 
-static shared_context *add_context(const spirfft_context_options *options)
+static shared_context *add_context(const spirfft_context_options *options, bool as_nvidia)
 {
     shared_context *entry = test_alloc(1, sizeof *entry);
     inspector watcher = test_inspector();
     spirfft_error error;
-    *entry = (shared_context){.next = contexts, .options = *options};
+    *entry = (shared_context){.next = contexts, .options = *options, .as_nvidia = as_nvidia};
     if (context_create_inspected(options, &watcher, &entry->context, &error)) {
         fprintf(stderr, "no context for the tests: %s\n", error.message);
         exit(EXIT_FAILURE);
     }
+    if (as_nvidia) {
+        entry->context->limits.vendor = NVIDIA_VENDOR;
+        entry->context->limits.features |= SPIRFFT_FEATURE_WAITING & ~options->disable;
+    }
     return contexts = entry;
+}
+
+static spirfft_context *find_context(const spirfft_context_options *options, bool as_nvidia)
+{
+    pthread_mutex_lock(&contexts_lock);
+    shared_context *entry = contexts;
+    while (entry && !(same_options(&entry->options, options) && entry->as_nvidia == as_nvidia))
+        entry = entry->next;
+    entry = entry ? entry : add_context(options, as_nvidia);
+    pthread_mutex_unlock(&contexts_lock);
+    return entry->context;
 }
 
 spirfft_context *test_gpu(const spirfft_context_options *options)
 {
-    static const spirfft_context_options defaults = {.struct_size = sizeof defaults};
-    options = options ? options : &defaults;
-    pthread_mutex_lock(&contexts_lock);
-    shared_context *entry = contexts;
-    while (entry && !same_options(&entry->options, options))
-        entry = entry->next;
-    entry = entry ? entry : add_context(options);
-    pthread_mutex_unlock(&contexts_lock);
-    return entry->context;
+    return find_context(options ? options : &SPIRFFT_CONTEXT_OPTIONS(), false);
+}
+
+spirfft_context *trial_gpu(const trial *test)
+{
+    return find_context(&test->options, test->ways & WAY_NVIDIA);
 }
 
 int finish_tests(int failures)

@@ -4,10 +4,15 @@
 #define SPIRFFT_TESTS_GPU_H
 
 #include "src/vulkan/inspector.h"
+#include "tests/support/trial.h"
 
 /* A context that all callers with these options share until finish_tests. `options` may be NULL;
  * its strings must last. It ends the program if there is no device. */
 spirfft_context *test_gpu(const spirfft_context_options *options);
+
+/* The same for a trial. On lavapipe, WAY_NVIDIA needs LP_NUM_THREADS=1: workgroups then run in
+ * order and never wait, which matters as lavapipe cuts long loops short. */
+spirfft_context *trial_gpu(const trial *test);
 
 /* For a context of your own: add to this, and pass it to context_create_inspected. */
 inspector test_inspector(void);

@@ -100,8 +100,7 @@ static spirfft_status upload(const stage *run, block *memory, spirfft_error *err
 {
     if (memory->bytes == 0)
         return SPIRFFT_OK;
-    TRY(spirfft_buffer_create(test_gpu(&run->test->options), memory->bytes, &memory->buffer,
-                              error));
+    TRY(spirfft_buffer_create(trial_gpu(run->test), memory->bytes, &memory->buffer, error));
     return spirfft_buffer_write(memory->buffer, 0, memory->before, memory->bytes, error);
 }
 

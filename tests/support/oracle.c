@@ -231,8 +231,7 @@ bool trial_passes(const trial *test, verdict verdicts[2])
     spirfft_plan *plan = NULL;
     spirfft_error error;
     const char *step = "planning";
-    bool passed =
-        spirfft_plan_create(test_gpu(&test->options), &config, &plan, &error) == SPIRFFT_OK;
+    bool passed = spirfft_plan_create(trial_gpu(test), &config, &plan, &error) == SPIRFFT_OK;
     for (size_t i = 0; i < COUNT_OF(directions) && passed; i++) {
         step = names[directions[i]];
         passed = !planned[i] || judge(plan, test, directions[i], &results[i], &error) == SPIRFFT_OK;

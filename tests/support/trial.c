@@ -40,7 +40,7 @@ static const char *const precisions[] = {"-",         "bf16", "f16", "f32", "f64
 static const char *const convolutions[] = {"none", "circular", "full", "same", "valid", NULL};
 static const char *const features[] = {"float64",   "float16", "int64",        "fma",
                                        "addresses", "waiting", "half_packing", NULL};
-static const char *const ways[] = {"host", "same_array", "hooked", NULL};
+static const char *const ways[] = {"host", "same_array", "hooked", "nvidia", NULL};
 
 #define FIELD(field) offsetof(trial, field), sizeof(((trial *)0)->field), 1
 #define PER_AXIS(field)                                                                            \

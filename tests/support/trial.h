@@ -15,6 +15,7 @@ typedef enum trial_way {
     WAY_HOST = 1 << 0,       /* through spirfft_execute_host */
     WAY_SAME_ARRAY = 1 << 1, /* in place, though the plan lacks the flag */
     WAY_HOOKED = 1 << 2,     /* with load and store hooks that flip signs by their coordinates */
+    WAY_NVIDIA = 1 << 3,     /* planned as for NVIDIA, relays included; see trial_gpu */
 } trial_way;
 
 typedef struct trial {
