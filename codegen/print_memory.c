@@ -74,8 +74,8 @@ static const char *print_pointer(printer *p, slot where, expr offset)
     const char *base = print_pointer(p, where, ix_sub(offset, jump));
     const char *steps = print_index(p, count);
     const char *name = arena_printf(p->memory, "p%u", p->pointer_count);
-    text_printf(&p->out, "    uvec2 %s = advance(%s, %s, uvec2(%uu, %uu));\n", name, base, steps,
-                (uint32_t)stride, (uint32_t)((uint64_t)stride >> 32));
+    text_printf(&p->out, "    uvec2 %s = sf_step_address(%s, %s, uvec2(%uu, %uu));\n", name, base,
+                steps, (uint32_t)stride, (uint32_t)((uint64_t)stride >> 32));
     *ARENA_APPEND(p->memory, p->pointers, p->pointer_count) = (struct pointer){where, offset, name};
     return name;
 }

@@ -74,14 +74,32 @@ static void print_functions(printer *p)
     text_printf(&p->out, "}\n");
 }
 
+/* Within a kernel, its own variables and macros could hide the caller's names. */
+static void print_hook_entries(text *out, const spirfft_hooks *hooks)
+{
+    const char *both = "(sf_point sf_at, sf_complex sf_z)";
+    if (hooks->read)
+        text_printf(out, "sf_complex " HOOK_READ "(sf_point sf_at) { return %s(sf_at); }\n",
+                    hooks->read);
+    if (hooks->load)
+        text_printf(out, "sf_complex " HOOK_LOAD "%s { return %s(sf_at, sf_z); }\n", both,
+                    hooks->load);
+    if (hooks->store)
+        text_printf(out, "sf_complex " HOOK_STORE "%s { return %s(sf_at, sf_z); }\n", both,
+                    hooks->store);
+    if (hooks->write)
+        text_printf(out, "void " HOOK_WRITE "%s { %s(sf_at, sf_z); }\n", both, hooks->write);
+}
+
 /* The caller's text is source string 1, so that the compiler's messages count its own lines. */
 static void print_hooks(text *out, const shader *s)
 {
     text_printf(out, "struct sf_point { uint index[%u]; uint batch; };\n", s->rank);
     print_hook_buffers(out, s);
     text_printf(out, "#line 1 1\n");
-    print_with_includes(out, s->hook_source, 1);
+    print_with_includes(out, s->hooks.source, 1);
     text_printf(out, "\n#line 1 0\n");
+    print_hook_entries(out, &s->hooks);
     for (uint32_t i = 0; i < SPIRFFT_MAX_HOOK_BUFFERS; i++)
         if (s->hook_buffers[i].name)
             text_printf(out, "#undef %s\n", s->hook_buffers[i].name);
@@ -95,10 +113,10 @@ static void print_head(text *out, const shader *s, const needs *used)
                          "#extension GL_EXT_buffer_reference : require\n");
     if (s->kernel_count > 1)
         text_printf(out, "#extension GL_KHR_memory_scope_semantics : require\n");
-    print_arithmetic_library(out, &s->type, s->hook_source != NULL);
+    print_arithmetic_library(out, &s->type, s->hooks.source != NULL);
     text_printf(out, "layout(local_size_x = %u) in;\n", s->threads);
     print_memory_declarations(out, s, used);
-    if (s->hook_source)
+    if (s->hooks.source)
         print_hooks(out, s);
 
     print_shader_file(out, "kernel/address.glsl");
@@ -119,7 +137,7 @@ static uint32_t slots_used(const shader *s, const needs *used)
     for (uint32_t i = 0; i < SLOT_COUNT; i++)
         for (access_mode mode = 0; mode < ACCESS_MODE_COUNT; mode++)
             slots |= (uint32_t)(used->widths[i][mode] != 0) << i;
-    for (uint32_t i = 0; s->hook_source && i < SPIRFFT_MAX_HOOK_BUFFERS; i++)
+    for (uint32_t i = 0; s->hooks.source && i < SPIRFFT_MAX_HOOK_BUFFERS; i++)
         slots |= (uint32_t)(s->hook_buffers[i].name != NULL) << (SLOT_HOOK + i);
     return slots;
 }

@@ -13,6 +13,12 @@ enum { MAX_RELAY = 3, RELAY_FIRST_COUNTER = 32 };
 #define VARIABLE_BATCH "sf_batch"
 #define VARIABLE_FIRST_ITEM "sf_first_item"
 
+/* Functions that a kernel's hook calls may name. Each passes the call on to the caller's own. */
+#define HOOK_READ "sf_hook_read"
+#define HOOK_LOAD "sf_hook_load"
+#define HOOK_STORE "sf_hook_store"
+#define HOOK_WRITE "sf_hook_write"
+
 /* The data are cut into slabs, and each kernel cuts a slab into tiles. With one kernel, a slab is a
  * tile and a workgroup's number is its slab.
  *
@@ -36,7 +42,8 @@ typedef struct shader {
     uint32_t ring_slabs; /* if set, the first kernel stays within so many slabs of the last */
 
     uint32_t rank;
-    const char *hook_source, *hook_constants;
+    spirfft_hooks hooks; /* all NULL if it calls none */
+    const char *hook_constants;
     const spirfft_hook_buffer *hook_buffers;
 } shader;
 

@@ -1,6 +1,6 @@
 // Addresses are pairs of words, so that no kernel needs 64-bit integers.
 
-uvec2 advance(uvec2 base, uint count, uvec2 stride)
+uvec2 sf_step_address(uvec2 base, uint count, uvec2 stride)
 {
     uint high, low, carry;
     umulExtended(count, stride.x, high, low);

@@ -5,6 +5,7 @@
 #include "src/vulkan/context.h"
 #include "tests/support/tensor.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -53,6 +54,9 @@ static spirfft_status inspect_module(void *user, const char *glsl, spirv module,
 
 inspector test_inspector(void)
 {
+    /* This keeps the layer loaded. Once it is unloaded, its globals look like leaks. */
+    if (!without_layer)
+        dlopen("libVkLayer_khronos_validation.so", RTLD_NOW);
     return (inspector){.on_message = without_layer ? NULL : report_message,
                        .on_module = inspect_module};
 }

@@ -177,24 +177,23 @@ TEST(constants_past_their_room_are_refused)
                            "sf_complex f(sf_point at, sf_complex x) { return x * c; }",
                            .load = "f"});
     spirfft_plan *plan = NULL;
-    spirfft_error error;
-    assert_int_not_equal(spirfft_plan_create(test_gpu(NULL), &config, &plan, &error), SPIRFFT_OK);
-    assert_non_null(strstr(error.message, "hook_constants"));
+    assert_fails(spirfft_plan_create(test_gpu(NULL), &config, &plan, &error),
+                 SPIRFFT_ERROR_INVALID_ARGUMENT, "take 36 bytes");
 }
 
 /* Callers will choose everyday names, so the generated code must not claim them. */
 TEST(callers_names_do_not_collide_with_the_kernels)
 {
     static const char source[] =
-        "const float scale = 1.0, root = 1.0, tile = 1.0, group = 1.0, thread = 1.0, item = 1.0;\n"
-        "sf_complex twiddle(sf_complex value) { return value * scale * root; }\n"
+        "const float scale = 1.0, root = 1.0, window = 1.0, advance = 1.0, counter = 1.0;\n"
+        "sf_complex twiddle(sf_complex value) { return sf_mul(value, sf_to_real(root)); }\n"
         "sf_complex load(sf_point at, sf_complex value) { return twiddle(value); }\n"
         "sf_complex store(sf_point at, sf_complex value) { return value; }\n"
-        "sf_complex line(sf_point at, sf_complex value) { return value; }\n"
+        "sf_complex tile(sf_point at, sf_complex value) { return value; }\n"
         "sf_complex value(sf_point at, sf_complex z) { return z; }\n";
-    assert_config(.rank = 1, .shape = {120},
+    assert_config(.rank = 1, .shape = {12}, .inverse_precision = SPIRFFT_F64_FIXED,
                   .forward_hooks = {source, .load = "load", .store = "store"},
-                  .inverse_hooks = {source, .load = "line", .store = "value"});
+                  .inverse_hooks = {source, .load = "tile", .store = "value"});
 }
 
 TEST(the_oracle_notices_a_small_fault)

@@ -9,6 +9,7 @@
 struct c_term { c_whole re, im; };
 
 // term * 2^(exponent - 1023 - 62)
+#define value c_value
 struct value { c_term term; int exponent; };
 
 // No sum, and no product of a few values, brings the first of these below the second.

@@ -77,7 +77,7 @@ dispatch lower_leg(const route *r, const leg *scheduled)
         .lines_per_slab = (uint64_t)l.slab_lines,
         .ring_slabs = l.ring_slabs,
         .rank = task->rank,
-        .hook_source = hooked ? task->hooks.source : NULL,
+        .hooks = hooked ? task->hooks : (spirfft_hooks){0},
         .hook_constants = hooked ? task->hook_constants : NULL,
         .hook_buffers = task->hook_buffers,
     };

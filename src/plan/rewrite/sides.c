@@ -1,4 +1,5 @@
 /* The two ends of a flow: the caller's arrays, and the hooks next to them. */
+#include "codegen/shader.h"
 #include "src/plan/rewrite/rewrites.h"
 
 static const side *side_of(const emitter *e, const op *self)
@@ -36,20 +37,20 @@ static value read_hooked(emitter *e, const op *self, point at)
 {
     const spirfft_hooks *hooks = &e->plan->task->hooks;
     at.ignores_imag = ix(0);
-    hook_call call = call_at(e, self, hooks->read, at, at.readable);
+    hook_call call = call_at(e, self, HOOK_READ, at, at.readable);
     value v = hooks->read ? as_stored(e, self, value_from_hook(e->k, &call, NULL))
                           : chain_read(e, self->next, at);
-    call.function = hooks->load;
+    call.function = HOOK_LOAD;
     return hooks->load ? as_stored(e, self, value_from_hook(e->k, &call, v)) : v;
 }
 
 static void write_hooked(emitter *e, const op *self, point at, value v)
 {
     const spirfft_hooks *hooks = &e->plan->task->hooks;
-    hook_call call = call_at(e, self, hooks->store, at, ix_and(at.in_data, at.owner));
+    hook_call call = call_at(e, self, HOOK_STORE, at, ix_and(at.in_data, at.owner));
     if (hooks->store)
         v = value_from_hook(e->k, &call, as_stored(e, self, v));
-    call.function = hooks->write;
+    call.function = HOOK_WRITE;
     if (hooks->write)
         kernel_store_by_hook(e->k, &call, as_stored(e, self, v));
     else
