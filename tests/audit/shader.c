@@ -127,6 +127,20 @@ TEST(library_work_is_reported_at_its_call)
                         AT(8, "integer sf_div", "a function that uses 64-bit integers"));
 }
 
+TEST(precisions_can_share_a_shader)
+{
+    assert_report("#version 450\n#define SF_PRECISION SF_F32\n"
+                  "#include \"spirfft/arithmetic.glsl\"\n#include \"spirfft/f16.glsl\"\n"
+                  "#include \"spirfft/bf16.glsl\"\n#include \"spirfft/f64e.glsl\"\n"
+                  "#include \"spirfft/f64.glsl\"\n"
+                  "layout(binding = 0) buffer B { vec2 z; sf_cf16 h; sf_cbf16 b; sf_cf64e e; };\n"
+                  "void main() {\n"
+                  "    h = sf_mul(h, sf_to_f16(sf_vec2(sf_add(b, b))));\n"
+                  "    z = sf_div(z, sf_vec2(sf_mul(e, sf_to_f64e(3))));\n"
+                  "}\n",
+                  "");
+}
+
 TEST(an_emulated_double_is_no_float)
 {
     static const char glsl[] = WITH_LIBRARY("SF_F64_EMULATED", "float wrong = sin(r);");
@@ -259,6 +273,7 @@ int main(void)
         cmocka_unit_test(one_line_can_be_silenced),
         cmocka_unit_test(lines_are_those_of_the_callers_text),
         cmocka_unit_test(library_work_is_reported_at_its_call),
+        cmocka_unit_test(precisions_can_share_a_shader),
         cmocka_unit_test(an_emulated_double_is_no_float),
         cmocka_unit_test(findings_can_be_read_or_made_an_error),
         cmocka_unit_test(reads_spirv_with_or_without_lines_in_either_byte_order),
