@@ -7,6 +7,8 @@ function(spirfft_add_sample name)
 endfunction()
 
 spirfft_add_sample(bloom)
+spirfft_add_sample(frames)
+target_link_libraries(sample_frames PRIVATE Vulkan::Vulkan)
 spirfft_add_sample(poisson)
 spirfft_add_sample(schroedinger)
 spirfft_add_sample(spectrogram wav.c)

@@ -172,7 +172,7 @@ static spirfft_status find_tuning(const request *asked, const program *untuned, 
                         "flags has SPIRFFT_TUNE, but hooks cannot be timed without the contents "
                         "of hook_buffers[%d]; drop the flag",
                         i);
-    if (untuned->variant_count < 2 || (task->flags & SPIRFFT_REPRODUCIBLE))
+    if (untuned->variant_count < 2 || task->direction == SPIRFFT_PREPARE_FILTER)
         return SPIRFFT_OK;
 
     char name[64];

@@ -114,6 +114,17 @@ static int latest_first(const void *a, const void *b)
     return (first->used < second->used) - (first->used > second->used);
 }
 
+static void delete_oldest(DIR *listing, cache_file *files, size_t count, uint64_t kept_bytes)
+{
+    qsort(files, count, sizeof *files, latest_first);
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += files[i].bytes;
+        if (total > kept_bytes)
+            unlinkat(dirfd(listing), files[i].name, 0);
+    }
+}
+
 void folder_trim(const char *folder, uint64_t bytes)
 {
     DIR *listing = opendir(folder);
@@ -122,13 +133,7 @@ void folder_trim(const char *folder, uint64_t bytes)
     cache_file *files = NULL;
     size_t count = list_files(listing, &files);
     if (files)
-        qsort(files, count, sizeof *files, latest_first);
-    uint64_t total = 0;
-    for (size_t i = 0; i < count; i++) {
-        total += files[i].bytes;
-        if (total > bytes)
-            unlinkat(dirfd(listing), files[i].name, 0);
-    }
+        delete_oldest(listing, files, count, bytes);
     free(files);
     closedir(listing);
 }

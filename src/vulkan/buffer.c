@@ -106,14 +106,20 @@ static spirfft_status back_with_memory(spirfft_buffer *buffer, bool for_host, sp
     return SPIRFFT_OK;
 }
 
+static spirfft_status check_size(uint64_t bytes, spirfft_error *error)
+{
+    if (bytes == 0)
+        return fail(error, SPIRFFT_ERROR_INVALID_ARGUMENT, "bytes is 0; a buffer holds at least 1");
+    return SPIRFFT_OK;
+}
+
 static spirfft_status new_buffer(spirfft_context *context, uint64_t bytes, spirfft_buffer **result,
                                  spirfft_error *error)
 {
     REQUIRE(result, "buffer", error);
     *result = NULL;
     TRY(context_check(context, error));
-    if (bytes == 0)
-        return fail(error, SPIRFFT_ERROR_INVALID_ARGUMENT, "bytes is 0; a buffer holds at least 1");
+    TRY(check_size(bytes, error));
     *result = malloc(sizeof **result);
     if (!*result)
         return out_of_host_memory(error);

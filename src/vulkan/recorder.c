@@ -156,25 +156,28 @@ static spirfft_status add_block(spirfft_context *context, descriptor_block **lin
     return status;
 }
 
+/* Unused slots repeat a used one. Left alone they might name a buffer that is gone, which Vulkan
+ * allows, but lavapipe follows every descriptor in a set. */
 static void write_set(const spirfft_context *context, VkDescriptorSet set,
                       const spirfft_view views[SLOT_COUNT])
 {
+    uint32_t stand_in = 0;
+    while (!views[stand_in].buffer)
+        stand_in++;
     VkDescriptorBufferInfo windows[SLOT_COUNT];
-    VkWriteDescriptorSet writes[SLOT_COUNT];
-    uint32_t count = 0;
     for (uint32_t i = 0; i < SLOT_COUNT; i++) {
-        if (!views[i].buffer)
-            continue;
-        windows[i] = view_window(views[i], i);
-        writes[count++] =
-            (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                   .dstSet = set,
-                                   .dstBinding = i,
-                                   .descriptorCount = 1,
-                                   .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                   .pBufferInfo = &windows[i]};
+        uint32_t source = views[i].buffer ? i : stand_in;
+        windows[i] = view_window(views[source], source);
     }
-    context->vk.UpdateDescriptorSets(context->host.device, count, writes, 0, NULL);
+    VkWriteDescriptorSet writes[SLOT_COUNT];
+    for (uint32_t i = 0; i < SLOT_COUNT; i++)
+        writes[i] = (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                           .dstSet = set,
+                                           .dstBinding = i,
+                                           .descriptorCount = 1,
+                                           .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                           .pBufferInfo = &windows[i]};
+    context->vk.UpdateDescriptorSets(context->host.device, SLOT_COUNT, writes, 0, NULL);
 }
 
 spirfft_status recorder_describe(spirfft_recorder *recorder, const spirfft_view views[SLOT_COUNT],

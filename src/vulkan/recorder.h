@@ -33,7 +33,8 @@ uint64_t recorder_trim(spirfft_recorder *recorder, uint64_t bytes);
  * many views share one, but for a hook's array no more than follows the view. */
 VkDescriptorBufferInfo view_window(spirfft_view view, uint32_t slot_index);
 
-/* A descriptor set with the windows of these views. Asking again gives the same one. */
+/* A descriptor set with the windows of these views, of which at least one has a buffer. Asking
+ * again gives the same set. */
 spirfft_status recorder_describe(spirfft_recorder *recorder, const spirfft_view views[SLOT_COUNT],
                                  VkDescriptorSet *set, spirfft_error *error);
 

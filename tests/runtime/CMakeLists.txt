@@ -1,0 +1,35 @@
+add_library(runtime_support STATIC impulse.c spy.c toy.c)
+target_link_libraries(runtime_support PUBLIC test_support)
+
+spirfft_add_test(context context.c LABELS sanitize)
+spirfft_add_test(execute execute.c LIBRARIES runtime_support LABELS sanitize)
+spirfft_add_test(older older.c LIBRARIES runtime_support LABELS sanitize)
+spirfft_add_test(embed embed.c LIBRARIES runtime_support Vulkan::Vulkan)
+spirfft_add_test(cache cache.c LIBRARIES runtime_support)
+
+spirfft_add_test(faults faults.c LIBRARIES runtime_support LABELS sanitize)
+target_link_options(test_faults PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+
+add_custom_command(OUTPUT de_DE/LC_NUMERIC COMMAND localedef -i de_DE -f ISO-8859-1 ./de_DE)
+spirfft_add_test(process process.c de_DE/LC_NUMERIC LIBRARIES runtime_support
+                 ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+
+# Its settings have the layer announce itself, so a run that it did not watch fails too.
+foreach(mode suggested plain)
+  spirfft_add_command_test(frames_${mode} COMMAND sample_frames --${mode}
+    ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+                VK_LAYER_SETTINGS_PATH=${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(frames_${mode} PROPERTIES
+    PASS_REGULAR_EXPRESSION "SYNCHRONIZATION_VALIDATION.*frame 11: 1650 cycles"
+    FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
+endforeach()
+
+# Run as `test_huge large` and `test_races`, these two are for a big GPU.
+spirfft_add_test(huge huge.c)
+spirfft_add_test(races races.c ARGS 1 1)
+
+if(NOT SPIRFFT_SANITIZE)
+  include(instrumented.cmake)
+  spirfft_add_command_test(abi
+    COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/abi.py $<TARGET_FILE:spirfft>)
+endif()

@@ -1,0 +1,78 @@
+"""Holds the exported symbols, struct layouts and enum values to abi.txt.
+
+    abi.py LIBRARY [--update]
+
+A line may be added to that file, and a struct's size may grow. Any other change breaks callers.
+"""
+
+import difflib
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+RECORD = Path(__file__).with_name("abi.txt")
+INCLUDE = Path(__file__).parents[2] / "include"
+HEADERS = "".join(
+    f"#include <spirfft/{name}.h>\n" for name in ("spirfft", "vulkan", "audit", "solver", "mpi")
+)
+
+
+def run(*command: str | Path, text: str = "") -> str:
+    return subprocess.run(command, input=text, check=True, text=True, stdout=subprocess.PIPE).stdout
+
+
+def clang(source: str, *options: str | Path) -> str:
+    mpi = run("mpicc", "--showme:compile").split()
+    return run("clang", "-I", INCLUDE, *mpi, *options, "-xc", "-", text=source)
+
+
+def describe(node: dict[str, Any]) -> Iterator[str]:
+    """Gives the C statements that print one struct or enum."""
+    name = node["name"]
+    if node.get("completeDefinition"):
+        yield f'printf("struct {name}: %zu bytes\\n", sizeof(struct {name}));'
+    for member in node.get("inner", []):
+        field = member.get("name")
+        if member["kind"] == "FieldDecl":
+            place = f"offsetof(struct {name}, {field}), sizeof ((struct {name} *)0)->{field}"
+            yield f'printf("  {field}: at %zu, %zu bytes\\n", {place});'
+        elif member["kind"] == "EnumConstantDecl":
+            yield f'printf("{field} = %d\\n", {field});'
+
+
+def layouts() -> list[str]:
+    tree = json.loads(clang(HEADERS, "-fsyntax-only", "-Xclang", "-ast-dump=json"))
+    statements = [
+        statement
+        for node in tree["inner"]
+        if node["kind"] in ("RecordDecl", "EnumDecl") and node.get("name", "").startswith("spirfft")
+        for statement in describe(node)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder) / "layouts"
+        body = "\n".join(statements)
+        clang(f"{HEADERS}#include <stdio.h>\nint main(void) {{ {body} }}", "-o", program)
+        return run(program).splitlines()
+
+
+def symbols(library: str) -> list[str]:
+    table = run("nm", "--dynamic", "--defined-only", library)
+    return sorted(line.split()[-1] for line in table.splitlines())
+
+
+def main() -> int:
+    found = symbols(sys.argv[1]) + layouts()
+    if "--update" in sys.argv:
+        RECORD.write_text("\n".join(found) + "\n")
+    changes = list(difflib.unified_diff(RECORD.read_text().splitlines(), found, lineterm=""))
+    if changes:
+        print(*changes, __doc__, sep="\n")
+    return 1 if changes else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,23 @@
+/* A Vulkan loader that passes calls on to the real one, counts them, and can fail them. */
+#ifndef SPIRFFT_TESTS_SPY_H
+#define SPIRFFT_TESTS_SPY_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <vulkan/vulkan_core.h>
+
+typedef struct spy_state {
+    /* The call that takes this from 1 to 0 fails with `fault`. With VK_ERROR_DEVICE_LOST, only the
+     * calls that may return it count. */
+    atomic_long countdown;
+    VkResult fault;
+    atomic_long objects; /* made and not yet destroyed */
+    atomic_long commands, submissions, pipelines;
+} spy_state;
+
+extern spy_state spy;
+
+/* It serves one instance and one device at a time. */
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL spy_loader(VkInstance instance, const char *name);
+
+#endif
