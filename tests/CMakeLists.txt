@@ -1,16 +1,10 @@
 # Each folder holds the tests of one part; cmake/Testing.cmake has the functions that add them.
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-if(support_sources)
-  add_library(test_support STATIC ${support_sources})
-  set(scope PUBLIC)
-else()
-  add_library(test_support INTERFACE)
-  set(scope INTERFACE)
-endif()
-target_link_libraries(test_support ${scope} spirfft_internal PkgConfig::cmocka PkgConfig::fftw)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC spirfft_internal PkgConfig::cmocka PkgConfig::fftw)
 if(fftw_quad_FOUND)
-  target_link_libraries(test_support ${scope} PkgConfig::fftw_quad)
+  target_link_libraries(test_support PUBLIC PkgConfig::fftw_quad)
 endif()
 
 file(GLOB test_lists CONFIGURE_DEPENDS */CMakeLists.txt)
