@@ -80,7 +80,7 @@ def test_hooks_see_their_buffers_and_constants():
         expected = scipy.fft.fft(x * window) + step * np.arange(3)[:, None]
         assert_close(plan.forward(x, buffers=buffers, constants=constants), expected)
 
-    with pytest.raises(ValueError, match="window"):
+    with pytest.raises(ValueError, match=r"hook_buffers\[0\] has no buffer"):
         plan.forward(x, constants=bytes(8))
     with pytest.raises(ValueError, match="'taper'"):
         plan.forward(x, buffers={"taper": buffers["window"]})
