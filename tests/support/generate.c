@@ -223,11 +223,19 @@ static void choose_layout(rng *source, trial *test)
         place_apart(source, config);
 }
 
+static uint64_t item_elements(const spirfft_config *config)
+{
+    uint64_t count = MAX(config->filter_count, 1);
+    for (uint32_t axis = 0; axis < config->rank; axis++)
+        count *= config->shape[axis] + config->filter_shape[axis];
+    return count;
+}
+
 static void choose_run(rng *source, trial *test)
 {
     if (one_in(source, 5))
         test->ways |= WAY_HOOKED;
-    if (one_in(source, 6))
+    if (one_in(source, 6) && !test->config.convolution)
         test->ways |= WAY_HOST;
     else if (test->config.batch > 1 && one_in(source, 3))
         test->run_batch = random_between(source, 1, test->config.batch);
@@ -235,7 +243,8 @@ static void choose_run(rng *source, trial *test)
         test->offset = random_between(source, 1, 5);
     if (one_in(source, 2)) {
         test->options.max_shared_bytes = 1024;
-        test->options.max_threads = test->options.max_groups = 16;
+        test->options.max_threads = 16;
+        test->options.max_groups = item_elements(&test->config) <= 512 ? 16 : 1024;
     }
     if (one_in(source, 4))
         test->options.disable = SPIRFFT_FEATURE_ADDRESSES | SPIRFFT_FEATURE_WAITING;

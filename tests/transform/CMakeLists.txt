@@ -2,12 +2,21 @@ add_executable(try try.c)
 set_target_properties(try PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_libraries(try PRIVATE test_support)
 
-spirfft_add_test(sweep sweep.c LABELS long
-                 ARGS lengths 1 4096 --threads=0
-                      "precision=f32 flags=forward_only" "precision=f64 flags=forward_only")
-
-foreach(name complex real layouts convolution hooks pitfalls)
+foreach(name complex real convolution hooks pitfalls)
   spirfft_add_test(${name} ${name}.c)
 endforeach()
+spirfft_add_test(layouts layouts.c LABELS sanitize)
 spirfft_add_test(planner planner.c LABELS sanitize)
 spirfft_add_test(relays relays.c ENVIRONMENT LP_NUM_THREADS=1)
+
+set(f32 "precision=f32 flags=forward_only")
+set(f64 "precision=f64 flags=forward_only")
+spirfft_add_test(sweep sweep.c LABELS long ARGS lengths 1 4096 --threads=0 ${f32} ${f64})
+spirfft_add_command_test(random_long LABELS long
+                         COMMAND test_sweep random 1 2000 --most=65536 --threads=0)
+
+spirfft_add_command_test(lengths_f32 COMMAND test_sweep lengths 1 300 ${f32})
+spirfft_add_command_test(lengths_f64 COMMAND test_sweep lengths 1 300
+                                             "precision=f64 flags=inverse_only,in_place")
+spirfft_add_command_test(lengths_sampled COMMAND test_sweep sample 1 12 --most=1048576 ${f32})
+spirfft_add_command_test(random COMMAND test_sweep random 1 64 --most=2048)
