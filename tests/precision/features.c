@@ -1,5 +1,6 @@
 /* Devices that lack features: what runs on them, what its SPIR-V asks for, and which bits come out.
  */
+#include "tests/precision/options.h"
 #include "tests/precision/shaped.h"
 #include "tests/support/testing.h"
 
@@ -144,8 +145,10 @@ TEST(so_have_reproducible_double_doubles)
     assert_int_equal(hash_of("shape=12 batch=16", "precision=dd disable=float64"), hash);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (has_option(argc, argv, "--no-layer"))
+        do_without_validation_layer();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_declare_only_what_their_execution_needs),
         cmocka_unit_test(doubles_in_three_dimensions_without_doubles),

@@ -1,4 +1,5 @@
 /* Every pairing of memory and execution, and every algorithm in each, against the stated bounds. */
+#include "tests/precision/options.h"
 #include "tests/support/testing.h"
 
 static const char *const precisions[] = {"bf16",         "f16",       "f32", "f64",
@@ -119,6 +120,8 @@ TEST(every_algorithm_in_every_variant)
 
 int main(int argc, char **argv)
 {
+    if (has_option(argc, argv, "--no-layer"))
+        do_without_validation_layer();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_memory_with_every_execution),
         cmocka_unit_test(every_field_apart),
@@ -131,7 +134,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(every_input_with_every_output),
         cmocka_unit_test(every_algorithm_in_every_variant),
     };
-    if (argc > 1 && strcmp(argv[1], "--long") == 0)
+    if (has_option(argc, argv, "--long"))
         return finish_tests(cmocka_run_group_tests(long_tests, NULL, NULL));
     return finish_tests(cmocka_run_group_tests(tests, NULL, NULL));
 }

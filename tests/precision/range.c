@@ -1,4 +1,5 @@
 /* Inputs at the edges of each type's range, and of the shapes that fixed point could dislike. */
+#include "tests/precision/options.h"
 #include "tests/precision/shaped.h"
 #include "tests/support/testing.h"
 
@@ -184,8 +185,10 @@ TEST(integer_types_keep_subnormals)
     assert_each_item_within(&test, subnormal_noise, 0x1p-35);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (has_option(argc, argv, "--no-layer"))
+        do_without_validation_layer();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(halves_are_scaled_before_they_narrow),
         cmocka_unit_test(halves_stay_in_range_whenever_the_result_does),

@@ -1,4 +1,5 @@
 /* A transform of length 1 only converts, so each result must be the nearest value, ties to even. */
+#include "tests/precision/options.h"
 #include "tests/support/formats.h"
 #include "tests/support/random.h"
 #include "tests/support/testing.h"
@@ -136,8 +137,10 @@ TEST(from_double_double)
     check_narrowing(SPIRFFT_DOUBLE_DOUBLE, SPIRFFT_DOUBLE_DOUBLE, 0);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (has_option(argc, argv, "--no-layer"))
+        do_without_validation_layer();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(from_floats),
         cmocka_unit_test(from_doubles),

@@ -2,7 +2,16 @@
 #include "kernel/format/bf16.glsl"
 #include "kernel/number/float.glsl"
 
-#define c_word(a, i) encode_bf16(a)
+// Within 0.502 ulp, ties to even, for half the work of encode_bf16: it adds half an ulp and cuts.
+// The mask keeps sign, exponent and last bit, which makes that half a little more or less.
+uint pack_roughly(vec2 a)
+{
+    vec2 leading = uintBitsToFloat(floatBitsToUint(a) & 0xff810000u);
+    uvec2 words = floatBitsToUint(c_mad(leading, 1.0 / 257.0, a));
+    return words.x >> 16 | words.y & 0xffff0000u;
+}
+
+#define c_word(a, i) pack_roughly(a)
 #define c_from_words(word) decode_bf16(word)
 #define decode_root(words) decode_f32(words)
 #define c_to_hook(a) sf_cbf16(encode_bf16(a))
