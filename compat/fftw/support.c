@@ -4,8 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Programs parse the front of the version to learn which calls they may make. */
-const char X(version)[] = "fftw-3.3.10-spirfft-" SPIRFFT_VERSION;
+/* Programs parse the front of the version. It is short because one that was linked with FFTW has
+ * room for only as many characters as FFTW's had. */
+const char X(version)[] = "fftw-3.3.10-spirfft";
 const char X(cc)[] = "";
 const char X(codelet_optim)[] = "";
 
