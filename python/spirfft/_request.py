@@ -70,7 +70,9 @@ def many_axes(x: ArrayLike, s: ShapeLike | None, axes: ShapeLike | None) -> Regi
     if axes is None:
         axes = range(-(values.ndim if lengths is None else len(lengths)), 0)
     chosen = normalize_axis_tuple(_integers(axes, "axes"), values.ndim, "axes")
-    if lengths is not None and chosen:
+    if not chosen:
+        return Region(np.asarray(x), (), None)  # SciPy then returns x in its own dtype
+    if lengths is not None:
         if len(lengths) != len(chosen):
             raise ArgumentError(f"s has {len(lengths)} entries and axes has {len(chosen)}")
         own = (values.shape[axis] for axis in chosen)

@@ -95,7 +95,6 @@ def test_every_kind_of_input(name, kind):
         ("irfftn", (5, 4), "c8", {"axes": (1, 0)}),  # not Hermitian, and halved on the first axis
         ("fftn", (3, 8), "f8", {"s": 8}),
         ("fftn", (3, 8), "f8", {"s": np.array([-1]), "axes": np.int8(1)}),
-        ("fftn", (3, 8), "f8", {"axes": ()}),
         ("fft", (2,) * 12 + (8,), "f8", {}),
         ("rfftn", (2,) * 9, "f4", {"norm": "ortho"}),  # more axes than one plan takes
         ("irfftn", (2,) * 9, "c8", {"axes": range(0, 9, 2)}),
@@ -113,6 +112,11 @@ def test_orthogonalize_apart_from_the_norm(name, number):
     assert_as_scipy(name, x, type=number, norm="ortho", orthogonalize=False, axes=1)
     if number == 1:
         assert_as_scipy(name, x, type=number, orthogonalize=True)
+
+
+def test_no_axes_give_back_the_input():
+    assert spirfft.fftn(GRID, axes=()) is GRID
+    assert spirfft.dctn(GRID, s=()) is GRID
 
 
 def test_long_double_keeps_its_range_in_each_row():
