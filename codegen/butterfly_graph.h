@@ -31,12 +31,12 @@ typedef struct butterfly_graph {
 
 butterfly_graph butterfly_graph_create(arena *memory, uint32_t radix);
 
-/* What that graph would hold, without making it. */
+/* What the graph of radix n would hold, without making it. */
 typedef struct butterfly_size {
     uint32_t results;
     uint32_t scaled_steps;
 } butterfly_size;
 
-butterfly_size butterfly_size_of(uint32_t radix);
+butterfly_size butterfly_size_of(uint32_t n);
 
 #endif

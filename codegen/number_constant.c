@@ -195,7 +195,7 @@ static void encode_block(wide_complex value, uint64_t halves[2])
     double larger = fmax(fabs(value.re.hi), fabs(value.im.hi));
     int exponent = larger > 0 ? ilogb(larger) + 2 - BLOCK_INTEGER_BITS : -BLOCK_EXPONENT_BIAS;
     int64_t limit = (INT64_C(1) << (BLOCK_INTEGER_BITS - 1)) - 1;
-    uint64_t tag = (uint64_t)(exponent + BLOCK_EXPONENT_BIAS);
+    uint32_t tag = (uint32_t)(exponent + BLOCK_EXPONENT_BIAS);
     const wide parts[2] = {value.re, value.im};
     for (int i = 0; i < 2; i++, tag >>= BLOCK_TAG_BITS) {
         int64_t integer = nearest_integer(wide_ldexp(parts[i], -exponent));

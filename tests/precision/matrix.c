@@ -118,6 +118,12 @@ TEST(every_algorithm_in_every_variant)
         count_failures_in_variants(lines, COUNT_OF(lines), variants, COUNT_OF(variants)), 0);
 }
 
+/* The spectrum divided by so large a size is near the subnormals. */
+TEST(half_precision_convolves_a_large_image)
+{
+    assert_lines("shape=3200x2048 kind=r2c precision=f16 convolution=circular filter_shape=9,9");
+}
+
 int main(int argc, char **argv)
 {
     if (has_option(argc, argv, "--no-layer"))
@@ -133,6 +139,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest long_tests[] = {
         cmocka_unit_test(every_input_with_every_output),
         cmocka_unit_test(every_algorithm_in_every_variant),
+        cmocka_unit_test(half_precision_convolves_a_large_image),
     };
     if (has_option(argc, argv, "--long"))
         return finish_tests(cmocka_run_group_tests(long_tests, NULL, NULL));

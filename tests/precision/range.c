@@ -65,7 +65,7 @@ TEST(scales_of_any_size)
 {
     trial test = trial_of("shape=4 batch=8 forward_scale=1e-55");
     assert_each_item_within(&test, huge_noise, 0x1p-22);
-    test = trial_of("shape=4 batch=8 precision=dd forward_scale=1e-280");
+    test = trial_of("shape=4 batch=8 precision=dd forward_scale=1e-299");
     assert_each_item_within(&test, huge_noise, 1e-30);
     test = trial_of("shape=4 batch=8 precision=f64-fixed forward_scale=-3e-310");
     assert_each_item_within(&test, huge_noise, ROUNDOFF);
@@ -128,6 +128,17 @@ TEST(fixed_point_is_as_exact_at_length)
 {
     trial test = trial_of("precision=f64-fixed batch=2 shape=262144");
     assert_each_item_within(&test, impulse_then_noise, ROUNDOFF);
+}
+
+static quad_complex largest_doubles(sample at)
+{
+    return noise_times(at, (quad)DBL_MAX * 2);
+}
+
+TEST(fixed_point_may_pass_the_range_of_doubles_on_the_way)
+{
+    trial test = trial_of("precision=f64-fixed norm=forward shape=16x64 shared=1024 threads=16");
+    assert_each_item_within(&test, largest_doubles, ROUNDOFF);
 }
 
 static quad_complex odd_items_spoilt(sample at)
@@ -195,6 +206,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(scales_of_any_size),
         cmocka_unit_test(fixed_point_is_as_exact_for_any_input),
         cmocka_unit_test(fixed_point_is_as_exact_at_length),
+        cmocka_unit_test(fixed_point_may_pass_the_range_of_doubles_on_the_way),
         cmocka_unit_test(fixed_point_keeps_a_nan_to_its_own_transform),
         cmocka_unit_test(other_types_do_so_too),
         cmocka_unit_test(integer_types_keep_subnormals),

@@ -27,7 +27,8 @@ uvec2 whole_to_double(c_whole a, int exponent, bool to_odd)
     if (to_odd)
         size.x = (size.x | (size.x & 0x3ffu) + 0x3ffu) & ~0x3ffu;
     uvec2 words = sf_select64(field < 0x7feu, sf_f64e_pack(field, size), uvec2(0, SF_INFINITY));
-    return uvec2(words.x, words.y | sign | mix(0u, SF_INFINITY | SF_QUIET, exponent > C_LAST_FINITE));
+    uint nan = mix(0u, SF_INFINITY | SF_QUIET, exponent > C_LAST_FINITE);
+    return uvec2(words.x, words.y | sign | nan);
 }
 
 uvec4 c_to_doubles(value a, bool to_odd)
