@@ -18,9 +18,8 @@ uint draw_ticket()
 void await_tiles(uint which, uint tiles)
 {
     if (gl_LocalInvocationIndex == 0u)
-        while (atomicLoad(counter(which), gl_ScopeDevice, gl_StorageSemanticsBuffer,
-                          gl_SemanticsAcquire) < tiles) {}
-    order_buffers(gl_SemanticsAcquireRelease);
+        while (atomicLoad(counter(which), gl_ScopeDevice, 0, 0) < tiles) {}
+    barrier();
 }
 
 void finish_tile(uint which)

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MAX_WIDTHS = 48, SHORT_RUN_BYTES = 64, TICKET_BYTES = 16, MOST_BUTTERFLIES = 8 };
+enum { MAX_WIDTHS = 48, SHORT_RUN_BYTES = 64, TICKET_BYTES = 16, MOST_BUTTERFLIES = 8, MOST_ROUNDS = 4 };
 
 static bool is_radix(const planner *plan, int64_t radix)
 {
@@ -119,22 +119,23 @@ static widths line_counts(const flow *f, const tile *t, uint32_t line_threads)
     return list;
 }
 
+/* A window takes whole values, or some of their words, or one word of a part of the tile. A smaller
+ * one costs barriers, and leaves room for more workgroups. */
 static void offer_windows(candidates *list, const flow *f, const tile *t, schedule s)
 {
     const planner *plan = f->plan;
-    uint32_t limit = plan->limits.max_shared_bytes - TICKET_BYTES, words = plan->model->words;
-    uint64_t word_plane = (uint64_t)t->line_points * s.lines * 4;
-    word_plane += word_plane / 8 + 128; /* room for padding */
-    bool offered = false;
-    for (uint64_t bytes = word_plane * words;; bytes = MAX(bytes / 2, MIN(word_plane, bytes - 1))) {
-        if (bytes > limit && bytes > word_plane)
+    uint64_t limit = plan->limits.max_shared_bytes - TICKET_BYTES, words = plan->model->words;
+    uint64_t plane = (uint64_t)t->line_points * s.lines * 4;
+    for (uint64_t turns = 1; turns <= MOST_ROUNDS * words; turns += MAX(1, turns / words * words)) {
+        uint64_t bytes = turns < words ? plane * divide_up(words, turns) : plane * words / turns;
+        bool is_last = 2 * turns > MOST_ROUNDS * words && turns >= words;
+        if ((bytes > limit && !is_last) || (turns < words && turns & (turns - 1)))
             continue;
-        s.window_bytes = (uint32_t)MIN(bytes, limit);
+        s.window_bytes = (uint32_t)MIN(bytes + bytes / 8 + 128, limit);
         count_work(f, t, &s);
-        if (!offered || s.work.window_bytes > 0)
-            *ARENA_APPEND(plan->memory, list->schedules, list->count) = s;
-        offered = true;
-        if (bytes <= word_plane || s.work.window_bytes * 8 <= plan->machine->unit_shared_bytes / 2)
+        *ARENA_APPEND(plan->memory, list->schedules, list->count) = s;
+        double by_threads = plan->machine->unit_registers / s.work.registers / s.work.threads;
+        if (s.work.window_bytes * by_threads <= plan->machine->unit_shared_bytes)
             return;
     }
 }
