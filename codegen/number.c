@@ -38,7 +38,7 @@ static const number_row rows[] = {
     [SPIRFFT_F32] =
         {
             {"f32", FORMAT_F32, FORMAT_F32, .words = 2, .root_bytes = 8, .bits = 24,
-             .max_radix = 32, .add_cost = 2, .multiply_cost = 4},
+             .max_radix = 40, .add_cost = 2, .multiply_cost = 4},
             .file = "kernel/number/f32.glsl",
             .hook_file = "spirfft/f32.glsl",
             .formats = BIT(F32),

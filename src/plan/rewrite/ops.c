@@ -37,7 +37,7 @@ dim_set chain_moves(const op *chain)
 
 chain_stride chain_follow(const flow *f, const op *chain, dim which)
 {
-    chain_stride stride = {1, true};
+    chain_stride stride = {1, .linear = true};
     for (; chain->class; chain = chain->next) {
         if (!chain->class->moves)
             continue;
@@ -48,7 +48,10 @@ chain_stride chain_follow(const flow *f, const op *chain, dim which)
                 break;
             }
         }
-        stride.linear &= which != chain->dim || chain->class->linear;
+        if (which == chain->dim) {
+            stride.linear &= chain->class->linear || chain->class->reflects;
+            stride.reflected |= chain->class->reflects;
+        }
     }
     stride.bytes *= f->arrays[chain->array].strides[which];
     return stride;

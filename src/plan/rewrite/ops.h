@@ -13,8 +13,9 @@ typedef struct op_class {
     value (*read)(emitter *e, const op *self, point at);
     void (*write)(emitter *e, const op *self, point at, value v);
 
-    bool moves;                                /* elements along its dim */
-    bool linear;                               /* and only as its digits' weights say */
+    bool moves;    /* elements along its dim */
+    bool linear;   /* and only as its digits' weights say */
+    bool reflects; /* or as they say, from both ends of the dim at once */
     float adds, multiplies, lookups, accesses; /* for each element; 0 accesses means 1 */
 } op_class;
 
@@ -27,7 +28,7 @@ dim_set chain_moves(const op *chain);
 /* How far a step along `which` goes in the chain's array, and whether it always goes that far. */
 typedef struct chain_stride {
     int64_t bytes;
-    bool linear;
+    bool linear, reflected;
 } chain_stride;
 chain_stride chain_follow(const flow *f, const op *chain, dim which);
 

@@ -68,7 +68,7 @@ static point move_mirror(emitter *e, const op *self, point at)
     return point_at(at, self->dim, ix_select(upright, row, ix_sub(ix(self->length), row)));
 }
 
-static const op_class OP_MIRROR = {"mirror", .move = move_mirror, .moves = true};
+static const op_class OP_MIRROR = {"mirror", .move = move_mirror, .moves = true, .reflects = true};
 
 static void write_untangle_sides(emitter *e, const op *self, point at, value v)
 {
@@ -85,10 +85,10 @@ static void write_untangle_sides(emitter *e, const op *self, point at, value v)
                     ix_or(ix_not(twice), ix_less(index, ix(self->n / 2 + 1))));
 }
 
-static const op_class OP_UNTANGLE_SIDES = {"untangle",      .write = write_untangle_sides,
-                                           .moves = true,   .adds = 4,
-                                           .multiplies = 3, .lookups = 1,
-                                           .accesses = 2};
+static const op_class OP_UNTANGLE_SIDES = {"untangle",    .write = write_untangle_sides,
+                                           .moves = true, .reflects = true,
+                                           .adds = 4,     .multiplies = 3,
+                                           .lookups = 1,  .accesses = 2};
 
 static point move_to_first(emitter *e, const op *self, point at)
 {
@@ -132,7 +132,7 @@ static void transform_and_untangle(flow *f, dim along, split factors)
 {
     dim_set digits_before = f->digits_in_use;
     int64_t m = f->shape.extents[along];
-    digits parts = open_digits(f, along, factors, false);
+    digits parts = open_digits(f, along, factors, factors.count == 2 && flow_choose(f, 2));
     dim so_far = transform_to_rows(f, &parts), last = parts.dims[factors.count - 1];
     int64_t rows = f->shape.extents[so_far];
     dim row = flow_new_digit(f, so_far, rows / 2 + 1), side = flow_new_digit(f, so_far, 2);

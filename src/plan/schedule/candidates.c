@@ -1,10 +1,17 @@
 /* Lists the ways for a workgroup to do a tile: threads to a line, radices, lines, and window. */
+#include "codegen/butterfly.h"
 #include "src/base/util.h"
 #include "src/plan/schedule/route.h"
 
 #include <math.h>
 
-enum { MAX_WIDTHS = 48, SHORT_RUN_BYTES = 64, TICKET_BYTES = 16, MOST_BUTTERFLIES = 8, MOST_ROUNDS = 4 };
+enum {
+    MAX_WIDTHS = 48,
+    SHORT_RUN_BYTES = 64,
+    TICKET_BYTES = 16,
+    MOST_BUTTERFLIES = 8,
+    MOST_ROUNDS = 4
+};
 
 static bool is_radix(const planner *plan, int64_t radix)
 {
@@ -50,7 +57,7 @@ static radices best_radices(const flow *f, const tile *t, const step *s, int64_t
                            threads,          share + share / 3,
                            .best = {1, {1}}, .best_cost = HUGE_VAL};
     if (step_length(s) > 1)
-        search_radices(&search, step_length(s), 32, 0);
+        search_radices(&search, step_length(s), MAX_RADIX, 0);
     return search.best;
 }
 
@@ -84,7 +91,7 @@ static widths line_thread_counts(const flow *f, const tile *t)
     for (uint32_t i = t->first; i < t->end; i++) {
         uint64_t points = (uint64_t)shape_size(&f->steps[i].shape, ~t->lines);
         int64_t n = step_length(&f->steps[i]);
-        for (int64_t radix = MIN(n, 32); radix > 1; radix--) {
+        for (int64_t radix = MIN(n, MAX_RADIX); radix > 1; radix--) {
             if (n % radix != 0 || !is_radix(plan, radix))
                 continue;
             for (int64_t each = 1;
@@ -119,6 +126,15 @@ static widths line_counts(const flow *f, const tile *t, uint32_t line_threads)
     return list;
 }
 
+/* Rounds are cheap only if all of a thread's values go in the same one, or each in a known one. */
+static bool parts_evenly(const flow *f, const tile *t, const schedule *s, uint64_t rounds)
+{
+    bool shuffles = false;
+    for (uint32_t i = t->first; i < t->end; i++)
+        shuffles |= f->steps[i].glued;
+    return s->lines % rounds == 0 || (s->lines == 1 && !shuffles);
+}
+
 /* A window takes whole values, or some of their words, or one word of a part of the tile. A smaller
  * one costs barriers, and leaves room for more workgroups. */
 static void offer_windows(candidates *list, const flow *f, const tile *t, schedule s)
@@ -126,16 +142,21 @@ static void offer_windows(candidates *list, const flow *f, const tile *t, schedu
     const planner *plan = f->plan;
     uint64_t limit = plan->limits.max_shared_bytes - TICKET_BYTES, words = plan->model->words;
     uint64_t plane = (uint64_t)t->line_points * s.lines * 4;
+    bool offered = false;
     for (uint64_t turns = 1; turns <= MOST_ROUNDS * words; turns += MAX(1, turns / words * words)) {
         uint64_t bytes = turns < words ? plane * divide_up(words, turns) : plane * words / turns;
         bool is_last = 2 * turns > MOST_ROUNDS * words && turns >= words;
         if ((bytes > limit && !is_last) || (turns < words && turns & (turns - 1)))
             continue;
+        if (turns > words && offered && !parts_evenly(f, t, &s, turns / words))
+            return;
+        offered = true;
         s.window_bytes = (uint32_t)MIN(bytes + bytes / 8 + 128, limit);
         count_work(f, t, &s);
         *ARENA_APPEND(plan->memory, list->schedules, list->count) = s;
-        double by_threads = plan->machine->unit_registers / s.work.registers / s.work.threads;
-        if (s.work.window_bytes * by_threads <= plan->machine->unit_shared_bytes)
+        workload windowless = s.work;
+        windowless.window_bytes = 0;
+        if (resident_groups(plan->machine, &s.work) == resident_groups(plan->machine, &windowless))
             return;
     }
 }

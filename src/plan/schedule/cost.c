@@ -1,193 +1,67 @@
-/* The cost model. It counts what a workgroup asks of each resource, and takes a soft maximum of
- * the times that they need and of the latency that the resident workgroups cannot hide. */
-#include "codegen/butterfly.h"
+/* The cost model: a soft maximum of the times that a workload needs of each resource, and of the
+ * latency that the workgroups resident beside it cannot hide. */
 #include "src/base/util.h"
-#include "src/plan/rewrite/ops.h"
 #include "src/plan/schedule/route.h"
 
 #include <math.h>
 
-enum { WARP = 32, SECTOR = 32, CACHE_LINE = 128, MOST_REGISTERS = 255, SETUP_INSTRUCTIONS = 25 };
+enum { WARP = 32, SECTOR = 32, CACHE_LINE = 128, MOST_REGISTERS = 255 };
 
-bool uses_twiddle_products(const planner *plan, int64_t radix, int64_t span)
+/* Not a whole number, since the compiler's use of registers is only known on average. */
+double resident_groups(const machine *m, const workload *work)
 {
-    const number *type = plan->model;
-    return radix >= 8 && type->bits >= 24 && type->multiply_cost <= 8 &&
-           (double)(radix * span * type->root_bytes) > plan->machine->twiddle_bytes;
+    double registers = m->base_registers + m->registers_per_word * work->held_words;
+    double by_registers = m->unit_registers / work->threads / registers - 0.3;
+    double by_threads = MIN(floor(m->unit_threads / work->threads), m->unit_groups);
+    double by_window = floor(m->unit_shared_bytes / (work->window_bytes + 64));
+    return MAX(1, MIN(by_registers, MIN(by_threads, by_window)));
 }
 
-/* A twiddle and an exchange for each value, whether or not it is the first stage. */
-double stage_instructions(const planner *plan, uint32_t radix, int64_t butterflies)
+static double spilled_words(const machine *m, const workload *work)
 {
-    const number *type = plan->model;
-    double each = (radix - 1) * (type->multiply_cost + 1.0) + radix * 3.0 * type->words + 6;
-    return (double)butterflies * (butterfly_cost(type, radix) + each);
-}
-
-/* For each thread. */
-typedef struct tally {
-    const planner *plan;
-    double instructions, local_words, exchanges, exchanged, most_values;
-} tally;
-
-static void count_chain(tally *sum, const op *chain, double values)
-{
-    const number *type = sum->plan->model;
-    for (; chain->class; chain = chain->next) {
-        const op_class *class = chain->class;
-        sum->instructions +=
-            values * (class->adds * type->add_cost + class->multiplies * type->multiply_cost +
-                      1.5 * class->lookups);
-        sum->local_words += values * class->lookups * type->root_bytes / 4;
-        if (!class->linear && class->accesses)
-            values *= class->accesses;
-    }
-}
-
-static void count_exchange(tally *sum, double values)
-{
-    sum->exchanges++;
-    sum->exchanged += values;
-    sum->local_words += 2.2 * values * sum->plan->model->words;
-}
-
-static void count_stage(tally *sum, int64_t radix, int64_t span, double butterflies)
-{
-    const number *type = sum->plan->model;
-    double twiddles = span > 1 ? (double)radix - 1 : 0, loaded = twiddles;
-    if (span > 1 && uses_twiddle_products(sum->plan, radix, span))
-        loaded = 2 * sqrt((double)radix) - 2;
-    double own = radix > 1 ? butterfly_cost(type, (uint32_t)radix) + 6 : 1;
-    sum->instructions +=
-        butterflies * (own + (2 * twiddles - loaded) * type->multiply_cost + loaded);
-    sum->local_words += butterflies * loaded * type->root_bytes / 4;
-    sum->most_values = MAX(sum->most_values, butterflies * (double)radix);
-}
-
-static void count_step(tally *sum, const flow *f, const tile *t, const schedule *s, uint32_t which)
-{
-    const step *own = &f->steps[which];
-    const radices *stages = &s->stages[which - t->first];
-    int64_t points = shape_size(&own->shape, ~t->lines), span = 1;
-    for (uint32_t i = 0; i < stages->count; span *= stages->of[i++]) {
-        double butterflies = (double)divide_up((uint64_t)points / stages->of[i], s->line_threads);
-        double values = butterflies * stages->of[i];
-        count_stage(sum, stages->of[i], span, butterflies);
-        if (i > 0 || (which > t->first && !step_continues(f, t, which)))
-            count_exchange(sum, i == 0 && own->dim == DIM_NONE
-                                    ? (double)t->line_points / s->line_threads
-                                    : values);
-        if (i == 0)
-            count_chain(sum, own->read, values);
-        if (i + 1 == stages->count)
-            count_chain(sum, own->write, values);
-    }
-}
-
-/* How one side's accesses are cut up. */
-typedef struct runs {
-    double access; /* contiguous bytes within one instruction of a subgroup */
-    double tile;   /* and within all of the workgroup's */
-} runs;
-
-static runs runs_of(const approach *way, const step *s, const schedule *plan, uint32_t radix,
-                    bool staged)
-{
-    double element = (double)way->element_bytes, pitch = (double)way->pitch;
-    double extent = (double)s->shape.extents[way->fastest];
-    if (way->pitch > 4 * way->element_bytes)
-        return (runs){element, element};
-    pitch = MAX(pitch, element);
-    if (way->across)
-        return (runs){MIN(MIN(extent, plan->lines), WARP) * pitch,
-                      MIN(extent, plan->lines) * pitch};
-    bool packed = way->line_pitch <= way->line_bytes;
-    double whole = packed ? (double)way->line_bytes * plan->lines : extent * pitch;
-    double lanes = MIN(way->fastest == s->dim ? extent / radix : extent, plan->line_threads);
-    if (staged || s->dim == DIM_NONE)
-        lanes = packed ? WARP : extent;
-    return (runs){MIN(lanes, WARP) * pitch, whole};
-}
-
-static void count_side(workload *work, const planner *plan, const approach *way, runs cut,
-                       const schedule *s, bool is_store)
-{
-    double bytes = (double)way->line_bytes * s->lines;
-    double spill = way->aligned ? 0 : 0.75;
-    double sectors = ceil(cut.access / SECTOR) + (cut.access < SECTOR ? 0 : spill);
-    double lines = ceil(cut.access / CACHE_LINE) + spill * MIN(1, cut.access / CACHE_LINE);
-    work->local_cycles += bytes / cut.access * lines * (is_store ? 1 : way->accesses);
-    double touched = is_store ? sectors * SECTOR / cut.access
-                              : (MAX(cut.tile, SECTOR) + spill * SECTOR) / cut.tile;
-    work->cache_bytes += bytes * touched;
-    double waste = plan->machine->run_bytes * (1 + 2 * spill) * MIN(1, 2.0 * SECTOR / cut.tile);
-    work->memory_bytes += bytes * (MAX(cut.tile, SECTOR) + waste) / cut.tile;
-    work->instructions += bytes /
-                          (double)MAX(way->element_bytes, way->across ? 0 : MIN(way->pitch, 16)) /
-                          (s->lines * s->line_threads) * (1.5 * way->accesses);
-}
-
-void count_work(const flow *f, const tile *t, schedule *s)
-{
-    const planner *plan = f->plan;
-    double words = plan->model->words, share = (double)t->line_points / s->line_threads;
-    tally sum = {plan, .instructions = SETUP_INSTRUCTIONS};
-    for (uint32_t i = t->first; i < t->end; i++)
-        count_step(&sum, f, t, s, i);
-    for (int i = s->staged_load + s->staged_store; i > 0; i--) {
-        count_exchange(&sum, ceil(share));
-        sum.instructions += 3 * share;
-    }
-
-    double threads = (double)round_up((uint64_t)s->lines * s->line_threads, WARP);
-    double whole = (double)t->line_points * s->lines * 4 * words;
-    double turns = ceil(whole * 1.02 / s->window_bytes), cell_words = MAX(1, floor(words / turns));
-    double rounds = ceil(turns / words);
-    workload *work = &s->work;
-    *work = (workload){
-        .threads = threads,
-        .registers = plan->machine->base_registers + plan->machine->registers_per_word *
-                                                         sum.most_values *
-                                                         (words + (rounds > 1) * 0.3),
-        .window_bytes = sum.exchanges ? whole * 1.04 / turns : 0,
-        .instructions =
-            sum.instructions + sum.exchanged * words / MIN(cell_words, 4) * (1 + rounds),
-        .local_cycles = sum.local_words * threads / WARP,
-        .barriers = 2 * sum.exchanges * turns,
-    };
-    const step *first = &f->steps[t->first], *last = &f->steps[t->end - 1];
-    const radices *final = &s->stages[t->end - 1 - t->first];
-    count_side(work, plan, &t->load,
-               runs_of(&t->load, first, s, s->stages[0].of[0], s->staged_load), s, false);
-    runs stored = runs_of(&t->store, last, s, final->of[final->count - 1], s->staged_store);
-    /* With no exchange, threads cannot change direction between the load and the store. */
-    if (!sum.exchanges && t->load.across != t->store.across)
-        stored.access = (double)t->store.element_bytes;
-    count_side(work, plan, &t->store, stored, s, true);
-}
-
-double pass_cycles(const planner *plan, const workload *work, double tiles, double memory_share,
-                   double extra_latency)
-{
-    const machine *m = plan->machine;
-    double registers = 8 * ceil(work->registers / 8);
     double available = MIN(MOST_REGISTERS, floor(m->unit_registers / work->threads / 8) * 8);
-    double spilled = MAX(0, registers - available);
-    double resident = MIN(floor(m->unit_registers / work->threads / (registers - spilled)),
-                          MIN(floor(m->unit_threads / work->threads), m->unit_groups));
-    resident = MAX(1, MIN(resident, floor(m->unit_shared_bytes / (work->window_bytes + 1024))));
+    return MAX(0, 20 + 1.3 * work->held_words - available);
+}
 
-    double instructions = work->instructions + 6 * spilled;
-    double issue = instructions * work->threads / m->lanes * m->issue_cost;
-    double local = work->local_cycles + 4 * spilled * work->threads / WARP;
-    double alone = m->latency + extra_latency + work->barriers * m->barrier_cycles + local / 2 +
-                   work->cache_bytes / m->burst_rate + MAX(issue, instructions * m->thread_cost);
-    double limits[] = {work->memory_bytes * memory_share / m->memory_rate,
-                       work->cache_bytes / m->cache_rate, issue, local, alone / resident};
-    double norm = 0;
-    for (size_t i = 0; i < COUNT_OF(limits); i++)
-        norm += pow(limits[i], m->sharpness);
-    return alone + (ceil(tiles / m->units) - 1) * pow(norm, 1 / m->sharpness);
+static double memory_bytes(const machine *m, const traffic *side, double strip_bytes)
+{
+    double waste = m->memory_run_bytes * MIN(1, 2 * SECTOR / side->tile_run) +
+                   (side->aligned ? 0 : m->misaligned_run_bytes);
+    double strips =
+        strip_bytes ? m->strip_run_bytes * MIN(1, 2 * SECTOR / strip_bytes) / strip_bytes : 0;
+    return side->bytes * ((MAX(side->tile_run, SECTOR) + waste) / side->tile_run + strips);
+}
+
+static double cache_bytes(double bytes, double run, double run_bytes)
+{
+    return bytes * (MAX(run, SECTOR) + run_bytes * MAX(0, 1 - run / CACHE_LINE)) / run;
+}
+
+static double soft_maximum(const double *times, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += times[i] * times[i] * times[i] * times[i];
+    return sqrt(sqrt(sum));
+}
+
+double pass_cycles(const machine *m, const workload *work, const setting *given)
+{
+    double spilled = spilled_words(m, work), instructions = work->instructions + 3 * spilled;
+    double code = MAX(given->code_instructions, instructions) / m->code_instructions;
+    double issue =
+        instructions * work->threads / m->lanes * m->issue_cost * (1 + MIN(1, code * code));
+    double local = work->local_cycles + 3 * spilled * work->threads / WARP;
+    /* The first-level cache gathers a tile's short loads, but stores pass straight through it. */
+    double cache = cache_bytes(work->load.bytes, work->load.tile_run, m->load_run_bytes) +
+                   cache_bytes(work->store.bytes, work->store.access_run, m->store_run_bytes);
+    double memory = given->memory_share * (memory_bytes(m, &work->load, given->strip_bytes) +
+                                           memory_bytes(m, &work->store, given->strip_bytes));
+    double alone = m->latency + given->extra_latency + work->barriers * m->barrier_cycles +
+                   local / 2 + cache / m->burst_rate + MAX(issue, instructions * m->thread_cost);
+    double times[] = {memory / m->memory_rate, cache / m->cache_rate, issue, local,
+                      alone / resident_groups(m, work)};
+    return alone + (ceil(given->tiles / m->units) - 1) * soft_maximum(times, COUNT_OF(times));
 }
 
 double variant_noise(const planner *plan, uint64_t key)

@@ -11,22 +11,25 @@ typedef struct machine {
     double unit_registers, unit_shared_bytes, unit_threads, unit_groups;
     double thread_words; /* of data that one thread can hold without spilling */
     double tile_words;   /* and one workgroup */
-    double base_registers, registers_per_word;
+    double base_registers, registers_per_word; /* that the compiler takes if it is free to */
 
-    double memory_rate, cache_rate;
-    double burst_rate; /* of one unit while the others are busy computing */
-    double run_bytes;  /* what each contiguous run costs, on top of its own bytes */
+    double memory_rate, cache_rate; /* the cache is the last level */
+    double burst_rate;              /* of one unit while the others are busy computing */
+    double cache_bytes;             /* data up to this size stay in the cache */
+
+    /* What a short contiguous run costs on top of its own bytes. */
+    double memory_run_bytes, load_run_bytes, store_run_bytes;
+    double misaligned_run_bytes;
+    double strip_run_bytes; /* if its neighbours in memory are not read at about the same time */
+
     double latency, barrier_cycles, launch_cycles;
-    double issue_cost;  /* cycles that an instruction takes in practice, for each in theory */
-    double thread_cost; /* cycles between two instructions of one thread */
-    double sharpness;   /* of the maximum over the limits above: a p-norm's p */
+    double issue_cost;        /* cycles that an instruction takes in practice, for each in theory */
+    double thread_cost;       /* cycles between two instructions of one thread */
+    double code_instructions; /* a dispatch this long takes twice the time for each */
+    double twiddle_bytes;     /* a stage's larger tables are replaced by products */
 
-    double twiddle_bytes; /* a stage's larger tables are replaced by products */
-    double cache_bytes;   /* data up to this size stay in the last-level cache */
-
-    /* A relay finds its input in the cache up to the first distance, and never past the second. */
-    double relay_near_bytes, relay_far_bytes;
-    double relay_margin_bytes; /* how far each pass stays behind the end of the slab it waits for */
+    double relay_reach_bytes;  /* at this distance between passes, nothing is left in the cache */
+    double relay_margin_bytes; /* how far the last pass stays behind the slab that it waits for */
     double relay_latency;
 } machine;
 

@@ -30,7 +30,8 @@ static bool works_in_place(const flow *f, uint32_t first, uint32_t end, dim_set 
             continue;
         chain_stride from = chain_follow(f, s->read, d),
                      to = chain_follow(f, f->steps[end - 1].write, d);
-        if (!from.linear || !to.linear || (from.bytes != to.bytes && s->shape.extents[d] > 1))
+        if (!from.linear || !to.linear || from.reflected != to.reflected ||
+            (from.bytes != to.bytes && s->shape.extents[d] > 1))
             return false;
     }
     return true;

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LEAST_SLAB_BYTES = 256 << 10 };
+enum { LEAST_SLAB_BYTES = 256 << 10, STRIP_BYTES = 128 };
 
 dim_set leg_shared_dims(const leg *l)
 {
@@ -40,117 +40,157 @@ line_total leg_line_total(const route *r, const leg *l)
     return (line_total){.fixed = inner * (int64_t)r->round_items};
 }
 
-/* Where a pass takes columns along a shared dim, a slab is a strip as wide as its tiles. */
-static void size_slabs(const flow *f, leg *l)
+/* Where a pass takes columns along a shared dim, a slab is a strip at least as wide as its tiles.
+ * Returns the strip's width in bytes, or 0. */
+static int64_t size_slabs(const flow *f, leg *l)
 {
     dim_set shared = leg_shared_dims(l);
-    int64_t line_bytes = 0;
+    int64_t line_bytes = 0, strip_pitch = 0;
     l->slab_lines = 1;
     for (uint32_t i = 0; i < l->pass_count; i++) {
         const tile *t = l->passes[i].tile;
         const array *a = &f->arrays[t->first];
         if (i > 0)
             line_bytes = MAX(line_bytes, shape_size(&a->shape, ~shared) * array_element_bytes(a));
-        if (shared & dim_bit(t->line_order.dims[0]))
+        if (shared & dim_bit(t->line_order.dims[0])) {
             l->slab_lines = MAX(l->slab_lines, l->passes[i].schedule.lines);
+            strip_pitch = MAX(strip_pitch, t->load.across ? t->load.element_bytes : 0);
+        }
     }
-    while (l->slab_lines * line_bytes < LEAST_SLAB_BYTES)
+    while (l->slab_lines * line_bytes < LEAST_SLAB_BYTES ||
+           (strip_pitch && l->slab_lines * strip_pitch < STRIP_BYTES))
         l->slab_lines *= 2;
     l->slab_bytes = l->slab_lines * line_bytes;
+    return l->slab_lines * strip_pitch;
 }
 
-static double tiles_of(const pass *p)
+static double tiles_of(const tile *t, const schedule *s)
 {
-    return ceil((double)p->tile->line_count / p->schedule.lines);
+    return ceil((double)t->line_count / s->lines);
 }
 
 /* One dispatch has one workgroup size, register count and window. */
 static workload widened(workload work, const workload *envelope)
 {
     work.threads = MAX(work.threads, envelope->threads);
-    work.registers = MAX(work.registers, envelope->registers);
+    work.held_words = MAX(work.held_words, envelope->held_words);
     work.window_bytes = MAX(work.window_bytes, envelope->window_bytes);
     return work;
+}
+
+/* A guess at what placement will find: a pass that transposes or shrinks cannot work in place. */
+static bool needs_ring(const flow *f, const leg *l)
+{
+    bool has_two_arrays =
+        l->passes[0].tile->first == 0 && !(f->plan->task->flags & SPIRFFT_IN_PLACE);
+    for (uint32_t i = has_two_arrays; i < l->pass_count; i++) {
+        const tile *t = l->passes[i].tile;
+        if (t->load.line_bytes > t->store.line_bytes + t->store.line_bytes / 16 ||
+            (t->load.line_pitch != t->store.line_pitch && (t->load.across || t->store.across)))
+            return true;
+    }
+    return false;
+}
+
+/* The share of the bytes that go to memory. Between its write and its read, a value is pushed out
+ * of the cache by the lag, by the tiles in flight, and by a ring, which is a third stream. */
+static double memory_share(const flow *f, const leg *l, const workload *work)
+{
+    const machine *m = f->plan->machine;
+    double later = l->pass_count - 1;
+    double lag = leg_lag_slabs(f->plan, l) * (double)l->slab_bytes * later;
+    double in_flight = resident_groups(m, work) * m->units * work->store.bytes;
+    double distance = lag * (needs_ring(f, l) ? 2.5 : 1) + 0.35 * in_flight;
+    return (1 + MIN(1, distance / m->relay_reach_bytes) * later) / l->pass_count;
 }
 
 static double relay_cycles(const flow *f, leg *l)
 {
     const machine *m = f->plan->machine;
-    size_slabs(f, l);
-    double distance = leg_lag_slabs(f->plan, l) * (double)l->slab_bytes * (l->pass_count - 1);
-    double missed = (distance - m->relay_near_bytes) / (m->relay_far_bytes - m->relay_near_bytes);
-    if (missed >= 1)
+    setting given = {.strip_bytes = (double)size_slabs(f, l), .extra_latency = m->relay_latency};
+    if (3.0 * (double)l->slab_bytes * (l->pass_count - 1) > m->relay_reach_bytes)
         return HUGE_VAL;
     workload envelope = {0};
-    for (uint32_t i = 0; i < l->pass_count; i++)
+    for (uint32_t i = 0; i < l->pass_count; i++) {
         envelope = widened(l->passes[i].schedule.work, &envelope);
-    double share = (1 + MAX(0, missed) * (l->pass_count - 1)) / l->pass_count, cycles = 0;
+        given.code_instructions += l->passes[i].schedule.work.instructions;
+    }
+    double cycles = 2 * m->launch_cycles; /* one more clears the counters */
     for (uint32_t i = 0; i < l->pass_count; i++) {
         workload work = widened(l->passes[i].schedule.work, &envelope);
-        cycles += pass_cycles(f->plan, &work, tiles_of(&l->passes[i]), share, m->relay_latency);
+        given.tiles = tiles_of(l->passes[i].tile, &l->passes[i].schedule);
+        given.memory_share = memory_share(f, l, &work);
+        cycles += pass_cycles(m, &work, &given);
     }
-    return cycles + 3 * m->launch_cycles;
+    return cycles;
 }
 
-static bool pick_within(const flow *f, pass *p, const candidates *options, const workload *envelope,
-                        double share)
-{
-    double best = HUGE_VAL;
-    for (uint32_t i = 0; i < options->count; i++) {
-        pass tried = {p->tile, options->schedules[i]};
-        const workload *work = &tried.schedule.work;
-        if (work->threads > envelope->threads || 2 * work->threads <= envelope->threads ||
-            work->registers > envelope->registers)
-            continue;
-        workload wide_work = widened(*work, &(workload){.threads = envelope->threads});
-        double cycles =
-            variant_noise(f->plan, i) * pass_cycles(f->plan, &wide_work, tiles_of(&tried), share,
-                                                    f->plan->machine->relay_latency);
-        if (cycles < best) {
-            best = cycles;
-            *p = tried;
-        }
-    }
-    return best < HUGE_VAL;
-}
-
-static bool may_relay(const flow *f, const tile *const *tiles, uint32_t count)
+static bool may_relay(const flow *f, const tile *t)
 {
     const planner *plan = f->plan;
     uint32_t needed = SPIRFFT_FEATURE_WAITING | SPIRFFT_FEATURE_ADDRESSES;
-    bool batch_is_slowest = true;
-    for (uint32_t i = 0; i < count; i++)
-        batch_is_slowest &= tiles[i]->line_order.dims[tiles[i]->line_order.count - 1] == DIM_BATCH;
-    double bytes = (double)tiles[0]->store.line_bytes * (double)tiles[0]->line_count;
-    return (plan->limits.features & needed) == needed && plan->machine->relay_far_bytes > 0 &&
-           batch_is_slowest && bytes > plan->machine->relay_far_bytes;
+    double bytes = (double)MAX(t->load.line_bytes, t->store.line_bytes) * (double)t->line_count;
+    return (plan->limits.features & needed) == needed && plan->machine->relay_reach_bytes > 0 &&
+           t->line_order.dims[t->line_order.count - 1] == DIM_BATCH &&
+           bytes > plan->machine->cache_bytes && t->end - t->first < f->step_count;
+}
+
+void rate_for_relays(const flow *f, const tile *t, candidates *options)
+{
+    if (!may_relay(f, t))
+        return;
+    const machine *m = f->plan->machine;
+    options->relay_cycles = ARENA_NEW(f->plan->memory, double, options->count);
+    for (uint32_t i = 0; i < options->count; i++) {
+        const schedule *s = &options->schedules[i];
+        setting given = {tiles_of(t, s), .memory_share = 0.65, .extra_latency = m->relay_latency};
+        options->relay_cycles[i] = pass_cycles(m, &s->work, &given) * variant_noise(f->plan, i);
+    }
+}
+
+enum { THREAD_CLASSES = 5, REGISTER_CLASSES = 3 };
+typedef const schedule *class_leaders[THREAD_CLASSES][REGISTER_CLASSES];
+
+/* The best schedule for each size of workgroup, within each bound on the words a thread holds. */
+static void find_leaders(const candidates *options, class_leaders leaders)
+{
+    static const double most_words[REGISTER_CLASSES] = {24, 44, HUGE_VAL};
+    for (uint32_t i = 0; i < options->count; i++) {
+        const schedule *s = &options->schedules[i];
+        uint32_t size = ceil_log2((int64_t)s->work.threads) - ceil_log2(64);
+        for (uint32_t bound = 0; size < THREAD_CLASSES && bound < REGISTER_CLASSES; bound++) {
+            const schedule **leader = &leaders[size][bound];
+            if (s->work.held_words <= most_words[bound] &&
+                (!*leader ||
+                 options->relay_cycles[i] < options->relay_cycles[*leader - options->schedules]))
+                *leader = s;
+        }
+    }
 }
 
 leg relay_create(const flow *f, const tile *const *tiles, const candidates *const *options,
                  uint32_t count)
 {
     leg best = {.cycles = HUGE_VAL}, tried = {.pass_count = count};
-    if (!may_relay(f, tiles, count))
-        return best;
+    class_leaders leaders[MAX_RELAY] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (!options[i]->relay_cycles)
+            return best;
+        find_leaders(options[i], leaders[i]);
+    }
     dim_set shared = independent_dims(f, tiles[0]->first, tiles[count - 1]->end);
     for (uint32_t i = 0; i < tiles[0]->line_order.count; i++)
         if (shared & dim_bit(tiles[0]->line_order.dims[i]))
             tried.shared.dims[tried.shared.count++] = tiles[0]->line_order.dims[i];
 
-    static const double register_limits[] = {48, 64, 96, 128, 168};
-    for (uint32_t threads = 64; threads <= f->plan->limits.max_threads; threads *= 2) {
-        for (size_t i = 0; i < COUNT_OF(register_limits); i++) {
-            workload envelope = {.threads = threads, .registers = register_limits[i]};
-            bool complete = true;
-            for (uint32_t j = 0; j < count && complete; j++) {
-                tried.passes[j].tile = tiles[j];
-                complete = pick_within(f, &tried.passes[j], options[j], &envelope, 1.0 / count);
-            }
-            tried.cycles =
-                complete ? relay_cycles(f, &tried) * variant_noise(f->plan, threads + i) : HUGE_VAL;
-            if (tried.cycles < best.cycles)
-                best = tried;
-        }
+    for (uint32_t class = 0; class < THREAD_CLASSES * REGISTER_CLASSES; class ++) {
+        uint32_t size = class / REGISTER_CLASSES, bound = class % REGISTER_CLASSES, found = 0;
+        for (; found < count && leaders[found][size][bound]; found++)
+            tried.passes[found] = (pass){tiles[found], *leaders[found][size][bound]};
+        tried.cycles =
+            found < count ? HUGE_VAL : relay_cycles(f, &tried) * variant_noise(f->plan, class);
+        if (tried.cycles < best.cycles)
+            best = tried;
     }
     return best;
 }

@@ -37,9 +37,8 @@ static leg best_single(const flow *f, const stretch *part)
     leg best = {1, {{.tile = t}}, t->line_order, .cycles = HUGE_VAL};
     for (uint32_t i = 0; i < part->options.count; i++) {
         const schedule *s = &part->options.schedules[i];
-        double tiles = ceil((double)t->line_count / s->lines);
-        double cycles =
-            plan->machine->launch_cycles + pass_cycles(plan, &s->work, tiles, memory_share, 0);
+        setting given = {ceil((double)t->line_count / s->lines), .memory_share = memory_share};
+        double cycles = plan->machine->launch_cycles + pass_cycles(plan->machine, &s->work, &given);
         cycles *= variant_noise(plan, (uint64_t)t->first << 32 | i);
         if (cycles < best.cycles) {
             best.passes[0].schedule = *s;
@@ -87,8 +86,10 @@ static route route_flow(flow *f)
     for (uint32_t first = f->step_count; first-- > 0;) {
         for (uint32_t steps = 0; steps < MAX_TILE_STEPS && first + steps < f->step_count; steps++) {
             const tile *t = tile_create(f, first, first + steps + 1);
-            if (t)
-                s.stretches[first][steps] = (stretch){t, tile_candidates(f, t)};
+            if (!t)
+                continue;
+            s.stretches[first][steps] = (stretch){t, tile_candidates(f, t)};
+            rate_for_relays(f, t, &s.stretches[first][steps].options);
         }
         const tile *tiles[MAX_RELAY];
         const candidates *options[MAX_RELAY];

@@ -34,14 +34,21 @@ typedef struct radices {
     uint8_t of[MAX_STAGES + 2]; /* staging adds one at either end */
 } radices;
 
+/* One side's accesses, in bytes. */
+typedef struct traffic {
+    double bytes;
+    double access_run; /* contiguous within one instruction of a subgroup */
+    double tile_run;   /* and within all of the workgroup's */
+    bool aligned;
+} traffic;
+
 /* What one workgroup asks of its unit. */
 typedef struct workload {
-    double threads, registers, window_bytes;
+    double threads, held_words, window_bytes;
     double instructions; /* of each thread */
     double local_cycles; /* of the shared memory and the first-level cache */
     double barriers;
-    double cache_bytes;  /* to and from the last-level cache */
-    double memory_bytes; /* to and from memory, short runs' waste included */
+    traffic load, store;
 } workload;
 
 typedef struct schedule {
@@ -96,12 +103,13 @@ bool step_continues(const flow *f, const tile *t, uint32_t which);
 
 typedef struct candidates {
     schedule *schedules;
+    double *relay_cycles; /* of each as a part of a relay, roughly */
     uint32_t count;
 } candidates;
 
 candidates tile_candidates(const flow *f, const tile *t);
 
-/* ---- cost.c ---- */
+/* ---- workload.c, cost.c ---- */
 
 /* Instructions of one thread for a stage of `radix` with so many butterflies. */
 double stage_instructions(const planner *plan, uint32_t radix, int64_t butterflies);
@@ -110,9 +118,17 @@ bool uses_twiddle_products(const planner *plan, int64_t radix, int64_t span);
 /* Fills in schedule.work. */
 void count_work(const flow *f, const tile *t, schedule *s);
 
-/* Time for so many tiles. Only `memory_share` of their bytes go beyond the last-level cache. */
-double pass_cycles(const planner *plan, const workload *work, double tiles, double memory_share,
-                   double extra_latency);
+/* What a pass's time depends on besides its own workload. */
+typedef struct setting {
+    double tiles;
+    double memory_share; /* of its bytes, which go beyond the cache */
+    double strip_bytes;  /* the width of a relay's slabs in memory, if they are strips */
+    double extra_latency;
+    double code_instructions; /* of the whole dispatch */
+} setting;
+
+double resident_groups(const machine *m, const workload *work);
+double pass_cycles(const machine *m, const workload *work, const setting *given);
 
 /* 1 for variant 0. The others see each cost through seeded noise of about the model's own error. */
 double variant_noise(const planner *plan, uint64_t key);
@@ -122,6 +138,9 @@ double variant_noise(const planner *plan, uint64_t key);
 /* The best way to run these passes in one dispatch; its pass_count is 0 if there is none. */
 leg relay_create(const flow *f, const tile *const *tiles, const candidates *const *options,
                  uint32_t count);
+
+/* Fills in relay_cycles, if the tile can be in a relay. */
+void rate_for_relays(const flow *f, const tile *t, candidates *options);
 
 int64_t leg_own_lines(const flow *f, const leg *l, uint32_t which);
 int64_t leg_slab_tiles(const flow *f, const leg *l, uint32_t which);

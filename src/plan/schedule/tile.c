@@ -113,7 +113,7 @@ static approach approach_of(const flow *f, const tile *t, const step *s, const o
     for (uint32_t i = 0; i < s->shape.order.count; i++) {
         dim d = s->shape.order.dims[i];
         chain_stride stride = chain_follow(f, chain, d);
-        if (d == way.fastest ? !stride.linear
+        if (d == way.fastest ? !stride.linear || stride.reflected
                              : s->shape.extents[d] > 1 && stride.bytes % SECTOR_BYTES)
             way.aligned = false;
     }
