@@ -24,12 +24,13 @@ c_term c_rot(c_term a) { return c_term(a.im, whole_neg(a.re)); }
 c_term c_shr(c_term a, int n) { return c_term(whole_shr(a.re, n), whole_shr(a.im, n)); }
 
 // (a * j + b * k) / 2^62, all in limbs. The products of two low limbs, about 1/2, are left out.
+// The shift comes last: NVIDIA's compiler gets the sign of (x * 2^29) << 2 wrong.
 c_whole c_dot(ivec2 a, ivec2 j, ivec2 b, ivec2 k)
 {
-    c_whole high = whole_mad(a.y, j.y, whole_mad(b.y, k.y, whole_of(uvec2(0))));
     c_whole middle = whole_mad(a.y, j.x, whole_mad(a.x, j.y, whole_of(uvec2(1 << 29, 0))));
     middle = whole_mad(b.y, k.x, whole_mad(b.x, k.y, middle));
-    return whole_add(whole_shl(high, 2), whole_shr(middle, 30));
+    uvec2 high = whole_words(whole_mad(a.y, j.y, whole_mad(b.y, k.y, whole_shr(middle, 32))));
+    return whole_of(high << 2 | uvec2(whole_words(middle).x, high.x) >> 30);
 }
 
 c_term c_scale(c_term a, ivec2 k)
