@@ -8,7 +8,6 @@ static const char *const SLOT_NAMES[SLOT_COUNT] = {
     "taps",   "hook0",       "hook1",  "hook2",       "hook3",
 };
 static const char *const MODE_NAMES[] = {"Read", "Write", "Shared"};
-static const char *const MODE_QUALIFIERS[] = {"readonly ", "", "coherent "};
 
 /* A constant offset below this rides on the access, as an array index. */
 static const int64_t MAX_OFFSET = INT64_C(1) << 28;
@@ -157,8 +156,8 @@ static void print_push_constants(text *out, const shader *description)
     text_printf(out, "};\n");
 }
 
-static void print_blocks(text *out, const char *slot_name, uint32_t binding, access_mode mode,
-                         uint32_t widths)
+static void print_blocks(text *out, const char *qualifier, const char *slot_name, uint32_t binding,
+                         access_mode mode, uint32_t widths)
 {
     for (uint32_t words = 1; words <= 4; words *= 2) {
         if (!(widths & words))
@@ -167,27 +166,28 @@ static void print_blocks(text *out, const char *slot_name, uint32_t binding, acc
         const char *type = words_type(4 * words);
         if (slot_name)
             text_printf(out, "layout(binding = %u) %sbuffer %s_of_%s { %s at[]; } %s_%s;\n",
-                        binding, MODE_QUALIFIERS[mode], name, slot_name, type, slot_name, name);
+                        binding, qualifier, name, slot_name, type, slot_name, name);
         else
             text_printf(out,
                         "layout(buffer_reference, buffer_reference_align = %u) %sbuffer %s "
                         "{ %s at[]; };\n",
-                        4 * words, MODE_QUALIFIERS[mode], name, type);
+                        4 * words, qualifier, name, type);
     }
 }
 
 void print_memory_declarations(text *out, const shader *description, const needs *used)
 {
+    const char *qualifiers[] = {description->late_loads ? "" : "readonly ", "", "coherent "};
     print_push_constants(out, description);
     for (access_mode mode = 0; mode < ACCESS_MODE_COUNT; mode++) {
         uint32_t widths = 0;
         for (uint32_t i = 0; i < SLOT_COUNT; i++) {
             widths |= used->widths[i][mode];
             if (!has_addresses(description))
-                print_blocks(out, SLOT_NAMES[i], i, mode, used->widths[i][mode]);
+                print_blocks(out, qualifiers[mode], SLOT_NAMES[i], i, mode, used->widths[i][mode]);
         }
         if (has_addresses(description))
-            print_blocks(out, NULL, 0, mode, widths);
+            print_blocks(out, qualifiers[mode], NULL, 0, mode, widths);
     }
 }
 

@@ -30,6 +30,7 @@ typedef struct shader {
     arithmetic type;
     uint32_t threads;
     uint32_t cell_words, window_cells;
+    bool late_loads; /* keeps the compiler from moving loads up past a barrier */
 
     uint32_t kernel_count;
     struct shader_kernel {

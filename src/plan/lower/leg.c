@@ -71,6 +71,7 @@ dispatch lower_leg(const route *r, const leg *scheduled)
                   (stores && (task->hooks.store || task->hooks.write));
     shader s = {
         .type = {task->execution, plan->device->features, task->flags & SPIRFFT_REPRODUCIBLE},
+        .late_loads = plan->type->words >= 4, /* early twiddles would crowd such values out */
         .kernel_count = l.pass_count,
         .lines_per_item = (uint64_t)lines.per_item,
         .fixed_lines = (uint64_t)lines.fixed,

@@ -20,7 +20,7 @@ double resident_groups(const machine *m, const workload *work)
 static double spilled_words(const machine *m, const workload *work)
 {
     double available = MIN(MOST_REGISTERS, floor(m->unit_registers / work->threads / 8) * 8);
-    return MAX(0, 20 + 1.3 * work->held_words - available);
+    return MAX(0, 20 + 1.55 * work->held_words - available);
 }
 
 static double memory_bytes(const machine *m, const traffic *side, double strip_bytes)
@@ -32,9 +32,11 @@ static double memory_bytes(const machine *m, const traffic *side, double strip_b
     return side->bytes * ((MAX(side->tile_run, SECTOR) + waste) / side->tile_run + strips);
 }
 
-static double cache_bytes(double bytes, double run, double run_bytes)
+static double cache_bytes(const machine *m, const traffic *side, double run, double run_bytes)
 {
-    return bytes * (MAX(run, SECTOR) + run_bytes * MAX(0, 1 - run / CACHE_LINE)) / run;
+    double waste =
+        run_bytes * MAX(0, 1 - run / CACHE_LINE) + (side->aligned ? 0 : m->misaligned_run_bytes);
+    return side->bytes * (MAX(run, SECTOR) + waste) / run;
 }
 
 static double soft_maximum(const double *times, size_t count)
@@ -47,21 +49,23 @@ static double soft_maximum(const double *times, size_t count)
 
 double pass_cycles(const machine *m, const workload *work, const setting *given)
 {
-    double spilled = spilled_words(m, work), instructions = work->instructions + 3 * spilled;
+    double spilled = spilled_words(m, work), instructions = work->instructions + 4 * spilled;
     double code = MAX(given->code_instructions, instructions) / m->code_instructions;
     double issue =
         instructions * work->threads / m->lanes * m->issue_cost * (1 + MIN(1, code * code));
-    double local = work->local_cycles + 3 * spilled * work->threads / WARP;
+    double local = work->local_cycles + 4 * spilled * work->threads / WARP;
     /* The first-level cache gathers a tile's short loads, but stores pass straight through it. */
-    double cache = cache_bytes(work->load.bytes, work->load.tile_run, m->load_run_bytes) +
-                   cache_bytes(work->store.bytes, work->store.access_run, m->store_run_bytes);
+    double cache = cache_bytes(m, &work->load, work->load.tile_run, m->load_run_bytes) +
+                   cache_bytes(m, &work->store, work->store.access_run, m->store_run_bytes);
     double memory = given->memory_share * (memory_bytes(m, &work->load, given->strip_bytes) +
                                            memory_bytes(m, &work->store, given->strip_bytes));
     double alone = m->latency + given->extra_latency + work->barriers * m->barrier_cycles +
                    local / 2 + cache / m->burst_rate + MAX(issue, instructions * m->thread_cost);
     double times[] = {memory / m->memory_rate, cache / m->cache_rate, issue, local,
                       alone / resident_groups(m, work)};
-    return alone + (ceil(given->tiles / m->units) - 1) * soft_maximum(times, COUNT_OF(times));
+    /* A unit's first tile also waits for its instructions after each barrier. */
+    double first = alone + work->barriers * m->barrier_cycles;
+    return first + (ceil(given->tiles / m->units) - 1) * soft_maximum(times, COUNT_OF(times));
 }
 
 double variant_noise(const planner *plan, uint64_t key)

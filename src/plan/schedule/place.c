@@ -168,7 +168,9 @@ static uint64_t place_within_leg(flow *f, leg *l)
 {
     if (l->pass_count == 1 || relay_in_target(f, l))
         return 0;
-    l->ring_slabs = (uint32_t)ceil(leg_lag_slabs(f->plan, l) * l->pass_count);
+    /* A slot is reused only after the last pass has begun on every tile of the slab before. */
+    double lag = leg_lag_slabs(f->plan, l) * (l->pass_count - 1);
+    l->ring_slabs = (uint32_t)ceil(MAX(lag + 1, lag * f->plan->machine->relay_ring_lags));
     uint64_t total = 0;
     for (uint32_t i = 1; i < l->pass_count; i++) {
         array *a = &f->arrays[l->passes[i].tile->first];

@@ -93,14 +93,13 @@ static bool needs_ring(const flow *f, const leg *l)
 }
 
 /* The share of the bytes that go to memory. Between its write and its read, a value is pushed out
- * of the cache by the lag, by the tiles in flight, and by a ring, which is a third stream. */
-static double memory_share(const flow *f, const leg *l, const workload *work)
+ * of the cache by the lag, and by a ring, which is a third stream. */
+static double memory_share(const flow *f, const leg *l)
 {
     const machine *m = f->plan->machine;
     double later = l->pass_count - 1;
     double lag = leg_lag_slabs(f->plan, l) * (double)l->slab_bytes * later;
-    double in_flight = resident_groups(m, work) * m->units * work->store.bytes;
-    double distance = lag * (needs_ring(f, l) ? 2.5 : 1) + 0.35 * in_flight;
+    double distance = lag * (needs_ring(f, l) ? 2.2 : 1);
     return (1 + MIN(1, distance / m->relay_reach_bytes) * later) / l->pass_count;
 }
 
@@ -108,8 +107,9 @@ static double relay_cycles(const flow *f, leg *l)
 {
     const machine *m = f->plan->machine;
     setting given = {.strip_bytes = (double)size_slabs(f, l), .extra_latency = m->relay_latency};
-    if (3.0 * (double)l->slab_bytes * (l->pass_count - 1) > m->relay_reach_bytes)
+    if (2.5 * (double)l->slab_bytes * (l->pass_count - 1) > m->relay_reach_bytes)
         return HUGE_VAL;
+    given.memory_share = memory_share(f, l);
     workload envelope = {0};
     for (uint32_t i = 0; i < l->pass_count; i++) {
         envelope = widened(l->passes[i].schedule.work, &envelope);
@@ -119,7 +119,6 @@ static double relay_cycles(const flow *f, leg *l)
     for (uint32_t i = 0; i < l->pass_count; i++) {
         workload work = widened(l->passes[i].schedule.work, &envelope);
         given.tiles = tiles_of(l->passes[i].tile, &l->passes[i].schedule);
-        given.memory_share = memory_share(f, l, &work);
         cycles += pass_cycles(m, &work, &given);
     }
     return cycles;
