@@ -1,5 +1,6 @@
-/* Convolution: forward on each axis, a product, and back. The last axis is never put in order, so
- * its two transforms and the product can share a tile. The filter is stored in that order too. */
+/* Convolution: forward on each axis, a product, and back. The last to go forward is never put in
+ * order, so its two transforms and the product can share a tile. The filter is stored in that order
+ * too. */
 #include "src/base/util.h"
 #include "src/plan/rewrite/rewrites.h"
 
@@ -86,10 +87,10 @@ static void transform_axis(flow *f, dim axis)
         rewrite_dft(f, axis);
 }
 
-/* The slowest complex axis, by number alone so that the filter's plan agrees. */
+/* The middle pass does the most work, so it gets the axis most likely to be contiguous. */
 static dim scrambled_axis(const problem *task)
 {
-    for (dim axis = 0; axis < task->rank; axis++)
+    for (dim axis = task->rank; axis-- > 0;)
         if (task->axes[axis] == SPIRFFT_AXIS_FOURIER && !is_halved(task, axis))
             return axis;
     return DIM_NONE;
