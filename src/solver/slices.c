@@ -3,16 +3,25 @@
 #include "src/base/util.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Sorting moves a piece no further than this, so its loads and its store stay near their
  * neighbours' in the cache. */
 enum { WINDOW = 128 * SLICE };
 
+/* So many columns of x, and those of the bands on either side, fit a large GPU's cache. */
+enum { BAND = 1 << 19 };
+
 /* The entries first, first + stride, ... of a level, and where their sum goes. */
 typedef struct piece {
     uint32_t first, stride, count, target;
 } piece;
+
+typedef struct banded_piece {
+    uint32_t band;
+    piece part;
+} banded_piece;
 
 typedef struct pieces {
     piece *items;
@@ -66,33 +75,75 @@ static pieces read_rows(arena *memory, const spirfft_matrix_config *csr)
 
 static uint32_t count_parts(piece row)
 {
-    return (uint32_t)MAX(divide_up(row.count, MAX_PIECE), 1);
+    return (uint32_t)divide_up(row.count, MAX_PIECE);
 }
 
-/* Gives each row its lanes, and the next level the rows that have several. Those deal out their
- * entries like cards, so that neighbouring lanes read neighbouring columns. */
-static pieces cut_rows(arena *memory, pieces rows, uint32_t *partial_count, pieces *long_rows)
+/* The partial sums of later levels, which have no `csr`, are few enough to be one band. */
+static uint32_t band_of(const spirfft_matrix_config *csr, uint32_t entry)
 {
-    size_t total = 0;
-    for (size_t i = 0; i < rows.count; i++)
-        total += count_parts(rows.items[i]);
-    pieces lanes = {ARENA_NEW(memory, piece, round_up(total, SLICE)), 0};
+    return csr ? (uint32_t)index_at(csr, csr->column_indices, entry) / BAND : 0;
+}
 
-    for (size_t i = 0; i < rows.count; i++) {
-        piece row = rows.items[i];
-        uint32_t parts = count_parts(row);
-        if (parts == 1) {
-            lanes.items[lanes.count++] = row;
-            continue;
-        }
-        *ARENA_APPEND(memory, long_rows->items, long_rows->count) =
-            (piece){*partial_count, 1, parts, row.target};
-        for (uint32_t part = 0; part < parts; part++)
-            lanes.items[lanes.count++] =
-                (piece){row.first + part, parts, (uint32_t)divide_up(row.count - part, parts),
-                        INDEX_PARTIAL + (*partial_count)++};
+/* A long row falls into one run for each band that it spans. A run's entries are dealt out like
+ * cards, so that neighbouring lanes read neighbouring columns. */
+static void split_row(const spirfft_matrix_config *csr, piece row, uint32_t first_partial,
+                      banded_piece *result)
+{
+    uint64_t parts = count_parts(row);
+    uint32_t low = band_of(csr, row.first), high = band_of(csr, row.first + row.count - 1);
+    uint64_t runs = MIN(parts, MAX(low, high) - MIN(low, high) + 1);
+    for (uint64_t run = 0; run < runs; run++) {
+        uint32_t from = (uint32_t)(run * parts / runs), to = (uint32_t)((run + 1) * parts / runs);
+        uint32_t start = row.first + (uint32_t)((uint64_t)row.count * from / parts);
+        uint32_t end = row.first + (uint32_t)((uint64_t)row.count * to / parts);
+        uint32_t band = band_of(csr, (start + end) / 2), lanes = to - from;
+        for (uint32_t lane = 0; lane < lanes; lane++)
+            result[from + lane] =
+                (banded_piece){band,
+                               {start + lane, lanes, (uint32_t)divide_up(end - start - lane, lanes),
+                                INDEX_PARTIAL + first_partial + from + lane}};
     }
-    while (lanes.count % SLICE != 0)
+}
+
+static int by_band(const void *left, const void *right)
+{
+    const banded_piece *a = left, *b = right;
+    if (a->band != b->band)
+        return a->band < b->band ? -1 : 1;
+    return (a->part.target > b->part.target) - (a->part.target < b->part.target);
+}
+
+/* Gives each row its lanes, and the next level the rows that have several. Their pieces come
+ * first, band by band, and then the whole rows. */
+static pieces cut_rows(arena *memory, const spirfft_matrix_config *csr, pieces rows,
+                       uint32_t *partial_count, pieces *long_rows)
+{
+    uint32_t first_partial = *partial_count;
+    for (const piece *row = rows.items; row < rows.items + rows.count; row++) {
+        if (row->count <= MAX_PIECE)
+            continue;
+        *ARENA_APPEND(memory, long_rows->items, long_rows->count) =
+            (piece){*partial_count, 1, count_parts(*row), row->target};
+        *partial_count += count_parts(*row);
+    }
+    size_t part_count = *partial_count - first_partial;
+    size_t total = round_up(part_count + rows.count - long_rows->count, SLICE);
+    pieces lanes = {ARENA_NEW(memory, piece, total), part_count};
+    banded_piece *parts = ARENA_NEW(memory, banded_piece, part_count);
+
+    uint32_t used = 0;
+    for (const piece *row = rows.items; row < rows.items + rows.count; row++) {
+        if (row->count <= MAX_PIECE) {
+            lanes.items[lanes.count++] = *row;
+        } else {
+            split_row(csr, *row, first_partial + used, &parts[used]);
+            used += count_parts(*row);
+        }
+    }
+    qsort(parts, part_count, sizeof *parts, by_band);
+    for (size_t i = 0; i < part_count; i++)
+        lanes.items[i] = parts[i].part;
+    while (lanes.count < total)
         lanes.items[lanes.count++] = (piece){.target = INDEX_NONE};
     return lanes;
 }
@@ -188,7 +239,8 @@ sliced_matrix slice_matrix(arena *memory, const spirfft_matrix_config *csr, size
     pieces rows = read_rows(memory, csr);
     do {
         pieces long_rows = {0};
-        pieces lanes = cut_rows(memory, rows, &matrix.partial_count, &long_rows);
+        pieces lanes = cut_rows(memory, matrix.level_count == 0 ? csr : NULL, rows,
+                                &matrix.partial_count, &long_rows);
         for (size_t first = 0; first < lanes.count; first += WINDOW)
             sort_window(&lanes.items[first], MIN(lanes.count - first, WINDOW), spare);
         matrix.levels[matrix.level_count++] = lay_out(memory, lanes);

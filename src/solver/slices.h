@@ -6,7 +6,8 @@
  *
  * The pieces of a long row give partial sums. Adding those up is another sparse product, with no
  * values and a much smaller matrix: the next level. So threads never share a sum, and the order of
- * the additions is fixed here. */
+ * the additions is fixed here. Such pieces can run in any order, so they go by the columns that
+ * they read, and the part of x in use stays in the cache. */
 #ifndef SPIRFFT_SOLVER_SLICES_H
 #define SPIRFFT_SOLVER_SLICES_H
 

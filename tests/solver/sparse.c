@@ -145,6 +145,12 @@ TEST(rows_at_the_edges_of_pieces_and_levels)
                                      i});
 }
 
+TEST(long_rows_across_millions_of_columns)
+{
+    check_product((product_case){
+        {SPIRFFT_F32, 0}, SPIRFFT_REAL, SPIRFFT_REAL, 8000, 2200000, 1, 5000, false, false, 1});
+}
+
 TEST(random_shapes)
 {
     rng source = {8};
@@ -219,6 +225,7 @@ int main(void)
         cmocka_unit_test(every_precision_multiplies_real_and_complex_numbers),
         cmocka_unit_test(double_double_needs_no_doubles),
         cmocka_unit_test(rows_at_the_edges_of_pieces_and_levels),
+        cmocka_unit_test(long_rows_across_millions_of_columns),
         cmocka_unit_test(random_shapes),
         cmocka_unit_test(a_nan_reaches_only_the_rows_that_use_it),
         cmocka_unit_test(uneven_rows_leave_little_padding),

@@ -14,7 +14,7 @@ typedef struct sparse_case {
     const char *name;
     spirfft_matrix_config csr; /* square, with 32-bit indices, and values like the vectors' */
     size_t element_bytes;
-    const void *x, *y; /* y is the answer */
+    void *x, *y; /* y is the answer */
 } sparse_case;
 
 /* Square matrices of about so many rows, without values yet. */

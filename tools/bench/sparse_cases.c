@@ -1,3 +1,4 @@
+#include "src/base/parallel.h"
 #include "src/base/util.h"
 #include "tools/bench/sparse.h"
 
@@ -8,6 +9,8 @@
  * and a million in the longest. */
 enum { SHORTEST = 2 };
 static const double TAIL = 1.1;
+
+enum { ROWS_PER_TASK = 1 << 14 };
 
 /* In [0, 1). */
 static double draw(uint64_t *state)
@@ -98,7 +101,7 @@ static void *random_integers(arena *memory, const sparse_case *test, uint64_t co
     return array;
 }
 
-static void multiply_row(const sparse_case *test, uint64_t row, void *y)
+static void multiply_row(const sparse_case *test, uint64_t row)
 {
     const int32_t *row_pointers = test->csr.row_pointers, *columns = test->csr.column_indices;
     uint64_t parts = parts_of(test);
@@ -113,7 +116,17 @@ static void multiply_row(const sparse_case *test, uint64_t row, void *y)
         sum[1] += a[0] * x[1] + a[1] * x[0];
     }
     for (uint64_t part = 0; part < parts; part++)
-        store(test, y, row * parts + part, sum[part]);
+        store(test, test->y, row * parts + part, sum[part]);
+}
+
+static spirfft_status multiply_rows(void *user, size_t task, spirfft_error *error)
+{
+    (void)error;
+    const sparse_case *test = user;
+    uint64_t first = task * ROWS_PER_TASK;
+    for (uint64_t row = first; row < MIN(first + ROWS_PER_TASK, test->csr.rows); row++)
+        multiply_row(test, row);
+    return SPIRFFT_OK;
 }
 
 void fill_sparse_case(arena *memory, sparse_case *test, spirfft_precision precision,
@@ -124,10 +137,8 @@ void fill_sparse_case(arena *memory, sparse_case *test, spirfft_precision precis
     test->element_bytes = (precision == SPIRFFT_F32 ? 4 : 8) * parts_of(test);
     test->csr.values = random_integers(memory, test, test->csr.nonzeros);
     test->x = random_integers(memory, test, test->csr.columns);
-    void *y = arena_alloc(memory, test->csr.rows, test->element_bytes);
-    for (uint64_t row = 0; row < test->csr.rows; row++)
-        multiply_row(test, row, y);
-    test->y = y;
+    test->y = arena_alloc(memory, test->csr.rows, test->element_bytes);
+    run_in_parallel(multiply_rows, test, divide_up(test->csr.rows, ROWS_PER_TASK), NULL);
 }
 
 spirfft_status check_sparse_result(const sparse_case *test, const char *engine, const void *y,
