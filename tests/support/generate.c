@@ -248,6 +248,8 @@ static void choose_run(rng *source, trial *test)
     }
     if (one_in(source, 4))
         test->options.disable = SPIRFFT_FEATURE_ADDRESSES | SPIRFFT_FEATURE_WAITING;
+    if (one_in(source, 3))
+        test->variant = (uint32_t)random_between(source, 1, 11);
 }
 
 trial random_trial(uint64_t seed, uint64_t max_elements)

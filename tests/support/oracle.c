@@ -1,6 +1,7 @@
 #include "tests/support/oracle.h"
 
 #include "src/base/util.h"
+#include "src/plan.h"
 #include "tests/support/guarded.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"
@@ -79,6 +80,15 @@ spirfft_config trial_config(const trial *test)
     if ((test->ways & WAY_HOOKED) && !(config.flags & SPIRFFT_FORWARD_ONLY) && !config.convolution)
         config.inverse_hooks = hooks;
     return config;
+}
+
+spirfft_status trial_plan(const trial *test, spirfft_plan **plan, spirfft_error *error)
+{
+    spirfft_config config = trial_config(test);
+    const uint32_t variants[] = {test->variant, test->variant};
+    if (test->variant == 0)
+        return spirfft_plan_create(trial_gpu(test), &config, plan, error);
+    return plan_create_variant(trial_gpu(test), &config, variants, plan, error);
 }
 
 static void flip_signs(const trial *test, tensor *data, uint32_t salt)
@@ -221,7 +231,7 @@ static void print_failure(const trial *test, const spirfft_plan *plan, const cha
 bool trial_passes(const trial *test, verdict verdicts[2])
 {
     static const char *const names[] = {"forward", "inverse", "convolve"};
-    spirfft_config config = trial_config(test);
+    const spirfft_config config = test->config;
     const bool planned[] = {!(config.flags & SPIRFFT_INVERSE_ONLY),
                             !(config.flags & SPIRFFT_FORWARD_ONLY) && !config.convolution};
     const spirfft_direction directions[] = {config.convolution ? SPIRFFT_CONVOLVE : SPIRFFT_FORWARD,
@@ -231,7 +241,7 @@ bool trial_passes(const trial *test, verdict verdicts[2])
     spirfft_plan *plan = NULL;
     spirfft_error error;
     const char *step = "planning";
-    bool passed = spirfft_plan_create(trial_gpu(test), &config, &plan, &error) == SPIRFFT_OK;
+    bool passed = trial_plan(test, &plan, &error) == SPIRFFT_OK;
     for (size_t i = 0; i < COUNT_OF(directions) && passed; i++) {
         step = names[directions[i]];
         passed = !planned[i] || judge(plan, test, directions[i], &results[i], &error) == SPIRFFT_OK;

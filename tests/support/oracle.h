@@ -30,6 +30,8 @@ size_t count_failing_lines(const char *line, ...);
 #define assert_config(...) assert_true(trial_passes(&TRIAL(__VA_ARGS__), NULL))
 #define assert_lines(...) assert_int_equal(count_failing_lines(__VA_ARGS__, NULL), 0)
 
+spirfft_status trial_plan(const trial *test, spirfft_plan **plan, spirfft_error *error);
+
 /* The config that is planned: with its hooks, if the trial is WAY_HOOKED. */
 spirfft_config trial_config(const trial *test);
 

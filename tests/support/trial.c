@@ -75,6 +75,7 @@ static const key keys[] = {
     {"threads", FIELD(options.max_threads), NUMBER, NULL},
     {"groups", FIELD(options.max_groups), NUMBER, NULL},
     {"way", FIELD(ways), BITS, ways},
+    {"variant", FIELD(variant), NUMBER, NULL},
     {"run_batch", FIELD(run_batch), NUMBER, NULL},
     {"offset", FIELD(offset), NUMBER, NULL},
     {"seed", FIELD(seed), NUMBER, NULL},

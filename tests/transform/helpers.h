@@ -20,7 +20,7 @@ static inline trial trial_of(const char *line)
 static inline spirfft_plan *plan_trial(const trial *test)
 {
     spirfft_plan *plan = NULL;
-    assert_ok(spirfft_plan_create(trial_gpu(test), &test->config, &plan, &error));
+    assert_ok(trial_plan(test, &plan, &error));
     return plan;
 }
 

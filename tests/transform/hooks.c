@@ -100,6 +100,35 @@ TEST(a_fused_spectrogram_equals_the_unfused_one)
     spirfft_plan_destroy(plan);
 }
 
+/* With neither array in memory, all that lies between the passes must be in the scratch. */
+TEST(replaced_reads_and_writes_work_over_several_passes)
+{
+    static const char source[] =
+        "uint place(sf_point at) { return (at.batch * 200u + at.index[0]) * 120u + at.index[1]; }\n"
+        "sf_complex fetch(sf_point at) { return from[place(at)]; }\n"
+        "void put(sf_point at, sf_complex z) { to[place(at)] = z; }\n";
+    static float input[2 * 2 * 200 * 120], fused[COUNT_OF(input)], unfused[COUNT_OF(input)];
+    const char *line = "shape=200x120 batch=2 norm=ortho flags=inverse_only";
+    trial test = trial_of(line);
+    test.config.inverse_hooks = (spirfft_hooks){source, .read = "fetch", .write = "put"};
+    test.config.hook_buffers[0] = (spirfft_hook_buffer){"vec2", "from"};
+    test.config.hook_buffers[2] = (spirfft_hook_buffer){"vec2", "to"};
+    spirfft_plan *plan = plan_trial(&test);
+    assert_true(info_of(plan, SPIRFFT_INVERSE).passes > 1);
+
+    fill_random(input, COUNT_OF(input));
+    spirfft_run run =
+        SPIRFFT_RUN(.direction = SPIRFFT_INVERSE,
+                    .hook_buffers = {
+                        view_of(input, sizeof input), [2] = view_of(NULL, sizeof fused)});
+    assert_ok(spirfft_execute(plan, &run, &error));
+    read_view(run.hook_buffers[2], fused, sizeof fused);
+    execute_line(line, SPIRFFT_INVERSE, input, unfused);
+    assert_close(fused, unfused, COUNT_OF(fused), 1e-6);
+    free_views(&run);
+    spirfft_plan_destroy(plan);
+}
+
 static const char counting_glsl[] =
     "sf_complex count_load(sf_point at, sf_complex x) {\n"
     "    atomicAdd(loads[at.index[0]], 1u);\n"
@@ -215,6 +244,7 @@ int main(void)
         cmocka_unit_test(hooks_see_the_right_coordinates_on_every_path),
         cmocka_unit_test(hooks_run_in_every_precision),
         cmocka_unit_test(a_fused_spectrogram_equals_the_unfused_one),
+        cmocka_unit_test(replaced_reads_and_writes_work_over_several_passes),
         cmocka_unit_test(each_element_is_written_once_and_no_hook_runs_in_a_gap),
         cmocka_unit_test(a_compile_error_gives_the_line_in_the_callers_text),
         cmocka_unit_test(constants_past_their_room_are_refused),

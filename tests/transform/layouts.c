@@ -47,6 +47,16 @@ TEST(offsets_and_a_smaller_batch_need_no_new_plan)
                  "shape=600 batch=8 run_batch=3 offset=2 flags=forward_only" TINY);
 }
 
+/* Few workgroups force rounds, and these items have an odd number of small elements. */
+TEST(a_batch_that_goes_in_rounds)
+{
+    assert_lines(
+        "shape=15 batch=4099 kind=r2c precision=f16 way=hooked" TINY,
+        "shape=9 batch=4099 kind=dct2 precision=bf16 disable=addresses flags=forward_only" TINY,
+        "shape=263 batch=301 run_batch=299 kind=r2c flags=forward_only" TINY,
+        "shape=1x45 batch=3 axes=mix filter_count=301 convolution=circular kind=r2c" TINY);
+}
+
 TEST(a_nan_reaches_only_the_frames_that_hold_it)
 {
     enum { LENGTH = 256, HOP = 64, FRAMES = 12, BINS = LENGTH / 2 + 1, SPOILED = 7 * HOP + 5 };
@@ -125,6 +135,7 @@ int main(void)
         cmocka_unit_test(padding_at_the_end),
         cmocka_unit_test(the_three_halves_rule),
         cmocka_unit_test(offsets_and_a_smaller_batch_need_no_new_plan),
+        cmocka_unit_test(a_batch_that_goes_in_rounds),
         cmocka_unit_test(a_nan_reaches_only_the_frames_that_hold_it),
         cmocka_unit_test(bad_host_calls_name_the_argument),
         cmocka_unit_test(bad_runs_name_the_view),

@@ -13,9 +13,8 @@ static int print_usage(void)
 
 static void print_plan(const trial *test, bool with_glsl)
 {
-    spirfft_config config = trial_config(test);
     spirfft_plan *plan = NULL;
-    if (spirfft_plan_create(trial_gpu(test), &config, &plan, NULL))
+    if (trial_plan(test, &plan, NULL))
         return; /* the trial will say why */
     puts(spirfft_plan_explain(plan));
     for (int direction = 0; direction <= SPIRFFT_PREPARE_FILTER && with_glsl; direction++) {
