@@ -62,13 +62,9 @@ static spirfft_config config_of(const bench_case *spec)
 static spirfft_status make_plan(spirfft_error *error)
 {
     spirfft_config config = config_of(current.work->spec);
-    for (int attempt = 0; attempt <= settings.warm_plans; attempt++) {
-        spirfft_plan_destroy(current.plan);
-        current.plan = NULL;
-        double start = host_clock_ms();
-        TRY(spirfft_plan_create(settings.context, &config, &current.plan, error));
-        facts.plan_ms = host_clock_ms() - start;
-    }
+    double start = host_clock_ms();
+    TRY(spirfft_plan_create(settings.context, &config, &current.plan, error));
+    facts.plan_ms = host_clock_ms() - start;
     if (settings.explain)
         fprintf(stderr, "%s\n", spirfft_plan_explain(current.plan));
     current.run = SPIRFFT_RUN(.direction = config.convolution ? SPIRFFT_CONVOLVE : SPIRFFT_FORWARD);

@@ -26,7 +26,7 @@ const char bench_usage[] =
     "opened)\n"
     "  --fftw-seconds S  limit FFTW's planning of each case (default 0.5)\n"
     "  --forward-only    plan the forward direction alone\n"
-    "  --warm-plans      time a second plan with the caches on, in place of a cold one\n"
+    "  --warm-plans      leave the caches on, so that a second run times warm plans\n"
     "  --tune            plan with SPIRFFT_TUNE\n"
     "  --explain         describe each plan on stderr\n"
     "  --sparse          time sparse products instead, beside cuSPARSE; takes --scale and --csv\n"
