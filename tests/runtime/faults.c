@@ -208,5 +208,5 @@ int main(void)
         cmocka_unit_test(the_device_is_lost_at_each_step),
         cmocka_unit_test(a_size_past_the_limits_allocates_nothing_on_the_device),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return finish_tests(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -84,5 +84,5 @@ int main(void)
         cmocka_unit_test(shorter_structs_take_the_defaults),
         cmocka_unit_test(a_longer_struct_may_not_set_what_is_unknown),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return finish_tests(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -52,11 +52,24 @@ static spirfft_status inspect_module(void *user, const char *glsl, spirv module,
     return validate_spirv(module, error);
 }
 
+#ifdef __SANITIZE_ADDRESS__
+/* Once these are unloaded, their globals look like leaks. */
+__attribute__((constructor)) static void keep_vulkan_loaded(void)
+{
+    dlopen("libVkLayer_khronos_validation.so", RTLD_NOW);
+    dlopen("libvulkan_lvp.so", RTLD_NOW);
+}
+
+/* The layer leaks its own records of descriptor sets. It reports any object that we leak. */
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libVkLayer_khronos_validation.so";
+}
+#endif
+
 inspector test_inspector(void)
 {
-    /* This keeps the layer loaded. Once it is unloaded, its globals look like leaks. */
-    if (!without_layer)
-        dlopen("libVkLayer_khronos_validation.so", RTLD_NOW);
+
     return (inspector){.on_message = without_layer ? NULL : report_message,
                        .on_module = inspect_module};
 }
