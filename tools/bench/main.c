@@ -111,9 +111,8 @@ static spirfft_status run_bench(bench *run, spirfft_error *error)
     TRY(yardstick_create(run->options.engines.context, filling_bytes(&run->device), &run->bed.copy,
                          error));
     if (run->options.sparse)
-        return run_sparse(run->options.engines.context, run->bed.copy,
-                          (double)filling_bytes(&run->device) / 32 * run->options.batch_scale,
-                          run->device.is_gpu, run->options.csv, error);
+        return run_sparse(&run->options, run->bed.copy, filling_bytes(&run->device) / 32,
+                          run->device.is_gpu, error);
     return run_cases(run, error);
 }
 

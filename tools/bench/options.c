@@ -9,6 +9,7 @@
 #include <strings.h>
 
 #define INVALID SPIRFFT_ERROR_INVALID_ARGUMENT
+#define SPARSE_MATRICES "stencil,power-law"
 
 enum { MAX_FILE_BYTES = 1 << 18 };
 
@@ -29,7 +30,7 @@ const char bench_usage[] =
     "  --warm-plans      leave the caches on, so that a second run times warm plans\n"
     "  --tune            plan with SPIRFFT_TUNE\n"
     "  --explain         describe each plan on stderr\n"
-    "  --sparse          time sparse products instead, beside cuSPARSE; takes --scale and --csv\n"
+    "  --sparse          time sparse products instead, beside cuSPARSE: groups stencil, power-law\n"
     "\n"
     "Example: spirfft-bench --peers cufft c2c,f32,4096 r2c,f16/f32,1080x1920,8\n";
 
@@ -153,9 +154,14 @@ spirfft_status options_parse(int argc, char **argv, bench_options *options, spir
     while (line.count > 0)
         TRY(take_argument(&line, options, &groups, error));
     const engine_options *engines = &options->engines;
-    if (options->sparse && (options->list.count || groups || options->peers || options->details ||
+    if (options->sparse && (options->list.count || options->peers || options->details ||
                             engines->plan_flags || engines->warm_plans || engines->explain))
-        return fail(error, INVALID, "--sparse has its own cases, and takes only --scale and --csv");
+        return fail(error, INVALID,
+                    "--sparse has its own cases, and takes --only, --scale and --csv");
+    if (options->sparse) {
+        options->matrices = groups ? groups : SPARSE_MATRICES;
+        return check_list("--only", options->matrices, SPARSE_MATRICES, error);
+    }
     if (options->details && !options->csv)
         return fail(error, INVALID, "--details adds columns to the CSV; give --csv too");
     if (options->peers)

@@ -6,8 +6,9 @@
 
 typedef struct bench_options {
     bool help;
-    case_list list;    /* of the groups asked for, and not empty */
-    const char *peers; /* a comma list, or NULL for all */
+    case_list list;       /* of the groups asked for, and not empty */
+    const char *peers;    /* a comma list, or NULL for all */
+    const char *matrices; /* for --sparse, a comma list */
     double batch_scale;
     bool csv, details, sparse;
     engine_options engines;

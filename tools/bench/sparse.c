@@ -11,6 +11,7 @@ typedef struct sparse_run {
     spirfft_context *context;
     yardstick *copy;
     uint64_t rows;
+    const char *matrices;
     bool csv, has_peer;
     sparse_case test;
     spirfft_precision precision;
@@ -108,13 +109,10 @@ static void run_case(arena *memory, void *argument)
 }
 
 /* Each case has an arena of its own, as its values can take gigabytes. */
-static void run_matrices(arena *memory, void *argument)
+static void run_matrix(arena *memory, sparse_run *run, sparse_case matrix)
 {
-    sparse_run *run = argument;
-    const sparse_case matrices[] = {make_stencil(memory, run->rows),
-                                    make_power_law(memory, run->rows / 4)};
-    for (size_t i = 0; i < 4 * COUNT_OF(matrices); i++) {
-        run->test = matrices[i / 4];
+    run->test = matrix;
+    for (int i = 0; i < 4; i++) {
         run->precision = i & 2 ? SPIRFFT_F64 : SPIRFFT_F32;
         run->element = i & 1 ? SPIRFFT_COMPLEX : SPIRFFT_REAL;
         arena values = {0};
@@ -126,13 +124,29 @@ static void run_matrices(arena *memory, void *argument)
     }
 }
 
-spirfft_status run_sparse(spirfft_context *context, yardstick *copy, double rows, bool wants_peer,
-                          bool csv, spirfft_error *error)
+static void run_matrices(arena *memory, void *argument)
 {
+    sparse_run *run = argument;
+    if (comma_list_has(run->matrices, "stencil"))
+        run_matrix(memory, run, make_stencil(memory, run->rows));
+    if (comma_list_has(run->matrices, "power-law"))
+        run_matrix(memory, run, make_power_law(memory, run->rows / 4));
+}
+
+spirfft_status run_sparse(const bench_options *options, yardstick *copy, uint64_t full_rows,
+                          bool wants_peer, spirfft_error *error)
+{
+    spirfft_context *context = options->engines.context;
+    double rows = (double)full_rows * options->batch_scale;
+    bool csv = options->csv;
     if (rows < 64 || rows > 0x1p27)
         return fail(error, SPIRFFT_ERROR_INVALID_ARGUMENT,
                     "--scale gives the stencil %.3g rows; keep them from 64 to 2^27", rows);
-    sparse_run run = {.context = context, .copy = copy, .rows = (uint64_t)rows, .csv = csv};
+    sparse_run run = {.context = context,
+                      .copy = copy,
+                      .rows = (uint64_t)rows,
+                      .matrices = options->matrices,
+                      .csv = csv};
 #ifdef HAVE_CUSPARSE
     spirfft_error absence;
     run.has_peer = wants_peer && cusparse_open(context, &absence) == SPIRFFT_OK;

@@ -4,6 +4,7 @@
 #define SPIRFFT_BENCH_SPARSE_H
 
 #include "src/base/arena.h"
+#include "tools/bench/options.h"
 #include "tools/bench/yardstick.h"
 
 #include <spirfft/solver.h>
@@ -34,8 +35,8 @@ spirfft_status check_sparse_result(const sparse_case *test, const char *engine, 
 spirfft_status cusparse_open(const spirfft_context *context, spirfft_error *error);
 spirfft_status cusparse_time(const sparse_case *test, void *y, double *ms, spirfft_error *error);
 
-/* The stencil has `rows` rows, and the power law a quarter of that. */
-spirfft_status run_sparse(spirfft_context *context, yardstick *copy, double rows, bool wants_peer,
-                          bool csv, spirfft_error *error);
+/* Before --scale, the stencil has `full_rows` rows, and the power law a quarter of that. */
+spirfft_status run_sparse(const bench_options *options, yardstick *copy, uint64_t full_rows,
+                          bool wants_peer, spirfft_error *error);
 
 #endif
