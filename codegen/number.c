@@ -58,7 +58,7 @@ static const number_row rows[] = {
     [SPIRFFT_F64_EMULATED] =
         {
             {"f64-emulated", FORMAT_F64, FORMAT_F64, .words = 4, .root_bytes = 16, .bits = 53,
-             .max_radix = 6, .add_cost = 250, .multiply_cost = 680},
+             .max_radix = 6, .bulky = true, .add_cost = 250, .multiply_cost = 680},
             .file = "kernel/number/f64_emulated.glsl",
             .hook_file = "spirfft/f64e.glsl",
             .formats = BIT(F64),

@@ -9,7 +9,7 @@ int64_t thread_capacity(const planner *plan)
 {
     const number *type = plan->model;
     int64_t by_registers = (int64_t)plan->machine->thread_words / MAX(type->words, 2);
-    return MAX(4, MIN(by_registers, 2 * (int64_t)type->max_radix));
+    return MAX(4, MIN(by_registers, (type->bulky ? 1 : 2) * (int64_t)type->max_radix));
 }
 
 int64_t tile_capacity(const planner *plan)
