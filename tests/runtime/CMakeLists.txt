@@ -24,6 +24,11 @@ foreach(mode suggested plain)
     FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
 endforeach()
 
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/no-loader/libvulkan.so.1 "")
+spirfft_add_command_test(no_loader COMMAND spirfft-tool devices
+                         ENVIRONMENT LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/no-loader)
+set_tests_properties(no_loader PROPERTIES PASS_REGULAR_EXPRESSION "install the Vulkan loader")
+
 # Run as `test_huge large` and `test_races`, these two are for a big GPU.
 spirfft_add_test(huge huge.c)
 spirfft_add_test(races races.c ARGS 1 1)

@@ -94,6 +94,15 @@ static spirfft_status probe(props *made, spirfft_error *error)
         made->gpu, &(spirfft_device_info){.struct_size = sizeof(spirfft_device_info)}, error);
 }
 
+static spirfft_status prepare_filter(props *made, spirfft_error *error)
+{
+    const float complex taps[4] = {1};
+    spirfft_config config = SPIRFFT_CONFIG(.rank = 1, .shape = {COUNT_OF(taps)},
+                                           .convolution = SPIRFFT_CONVOLUTION_CIRCULAR);
+    TRY(spirfft_plan_create(made->gpu, &config, &made->plan, error));
+    return spirfft_filter_create(made->plan, taps, sizeof taps, &made->buffer, error);
+}
+
 static void clear_away(props *made)
 {
     spirfft_buffer_destroy(made->buffer);
@@ -160,7 +169,7 @@ static void fail_each(story *tell, atomic_long *countdown, spirfft_status expect
     print_message("%ld faults were reported\n", failures);
 }
 
-static story *const stories[] = {open_gpu, transform_uncached, transform, probe};
+static story *const stories[] = {open_gpu, transform_uncached, transform, probe, prepare_filter};
 
 TEST(each_host_allocation_fails)
 {
