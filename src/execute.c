@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-enum { ROUND_ALIGNMENT = 16 };
-
 static const footprint *slot_footprint(const program *steps, uint32_t index)
 {
     return index <= SLOT_INPUT_IMAG    ? &steps->input
@@ -33,13 +31,6 @@ static uint32_t slot_out_of_reach(const program *steps, const checked_run *run, 
     return SLOT_COUNT;
 }
 
-/* So many items move both addresses on by a multiple of any alignment. */
-static uint64_t aligned_items(const program *steps)
-{
-    return ROUND_ALIGNMENT /
-           gcd(ROUND_ALIGNMENT, gcd(steps->input.distance, steps->output.distance));
-}
-
 static spirfft_status lay_out_round(const program *steps, const checked_run *run, uint64_t first,
                                     launch *round, spirfft_error *error)
 {
@@ -50,9 +41,7 @@ static spirfft_status lay_out_round(const program *steps, const checked_run *run
         round->views[i] = view_after(round->views[i], first * slot_footprint(steps, i)->distance);
 
     for (uint32_t far; (far = slot_out_of_reach(steps, run, round)) != SLOT_COUNT;) {
-        uint32_t step = (uint32_t)aligned_items(steps);
-        round->batch = (round->batch - 1) / step * step;
-        if (round->batch == 0 || !slot_footprint(steps, far)) {
+        if (--round->batch == 0 || !slot_footprint(steps, far)) {
             const spirfft_context *context = round->views[far].buffer->context;
             return fail(error, SPIRFFT_ERROR_TOO_LARGE,
                         "%s is past the %" PRIu64 " bytes that a descriptor reaches; start it at a "

@@ -35,7 +35,7 @@ typedef struct program {
     uint32_t dispatch_count;
     uint32_t passes;
     uint64_t batch;
-    uint64_t round_items; /* the most in a round; every round starts at an aligned address */
+    uint64_t round_items; /* the most in a round; each starts wherever its first item does */
     footprint input, output;
     uint64_t scratch_bytes;
     uint64_t filter_bytes;

@@ -112,6 +112,14 @@ TEST(a_round_that_fills_a_descriptor_may_start_anywhere)
     check_on_device(shape, 250, 3, 2051);
 }
 
+/* The limits force rounds of one item, and the second starts half way through a complex value. */
+TEST(a_round_may_start_at_an_odd_real)
+{
+    assert_true(line_passes("shape=512x64 batch=3 kind=r2c signal_distance=1 flags=forward_only "
+                            "groups=16 shared=1024 threads=16 %s",
+                            disabled ? "disable=addresses" : ""));
+}
+
 TEST(in_place_goes_through_a_copy)
 {
     check_on_device((toy){.batch = 200, .round_items = 48}, 200, 9, 9);
@@ -339,6 +347,7 @@ int main(void)
         cmocka_unit_test(groups_fill_a_grid),
         cmocka_unit_test(rounds_move_on_and_clear_their_counters),
         cmocka_unit_test(a_round_that_fills_a_descriptor_may_start_anywhere),
+        cmocka_unit_test(a_round_may_start_at_an_odd_real),
         cmocka_unit_test(in_place_goes_through_a_copy),
         cmocka_unit_test(a_host_batch_larger_than_the_device_runs_in_slices),
         cmocka_unit_test(overlapping_host_input_is_sliced_or_kept_whole),

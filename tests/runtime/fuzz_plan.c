@@ -150,8 +150,6 @@ static void check_program(const program *steps, const device_limits *limits)
         uint64_t span =
             saturating_add(saturating_mul(items - 1, sides[i]->distance), sides[i]->item_span);
         EXPECT(span <= limits->max_buffer_bytes || (limits->features & SPIRFFT_FEATURE_ADDRESSES));
-        EXPECT(items == steps->batch ||
-               items * sides[i]->distance % MAX(sides[i]->alignment, 1) == 0);
     }
     for (const dispatch *step = steps->dispatches; step < steps->dispatches + steps->dispatch_count;
          step++) {

@@ -30,7 +30,7 @@ function(add_fuzzer name main pattern runs)
     DEPENDS ${main} ${parts} spirfft_internal VERBATIM)
   add_custom_target(${name} ALL DEPENDS ${program})
   set(command ${program} -max_len=96 -len_control=0 -timeout=60)
-  spirfft_add_command_test(${name} COMMAND ${command} -seed=1 -runs=${runs})
+  spirfft_add_command_test(${name} COMMAND ${command} -seed=1 -use_cmp=0 -runs=${runs})
   spirfft_add_command_test(${name}_long LABELS long COMMAND ${command} -max_total_time=300)
 endfunction()
 

@@ -59,6 +59,10 @@ static void place_shared_lines(const builder *b, point *at, expr index, bool cla
     spread(at, index, &b->leg->shared, extents.extents);
     if (total.fixed)
         at->at[DIM_BATCH] = keep_below(at, at->at[DIM_BATCH], b->batch, clamp);
+    /* In rounds of one the item is always 0. Folded to that, it would hide a distance that leaves
+     * later rounds too badly aligned for two reals to be moved as one. */
+    if (b->route->round_items == 1 && b->e.flow->plan->task->batch > 1)
+        at->at[DIM_BATCH] = ix_plus(b->batch, -1);
 }
 
 /* The first point of one of the tile's lines. Past the data's end a thread either repeats the last
@@ -222,7 +226,7 @@ static void declare_variables(builder *b, uint32_t which, uint32_t threads)
     b->slab = ix_variable(pool, VARIABLE_SLAB, 0, slabs - 1);
     b->tile_index =
         ix_variable(pool, VARIABLE_TILE, 0, leg_slab_tiles(b->e.flow, b->leg, which) - 1);
-    b->batch = ix_variable(pool, VARIABLE_BATCH, 1, items);
+    b->batch = ix_variable(pool, VARIABLE_BATCH, 1, MAX(items, 2));
     b->e.first_item = ix_variable(pool, VARIABLE_FIRST_ITEM, 0, UINT32_MAX);
 }
 
