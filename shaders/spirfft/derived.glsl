@@ -33,11 +33,21 @@ sf_real sf_norm(sf_complex z)
 }
 
 // These two work on operands scaled to about 1, so they leave the range only if the result does.
+#if SF_PRECISION == SF_F32
+// A hook runs this for every element, so the scale is one power of two made straight from the bits.
+float sf_abs(vec2 z)
+{
+    uint scale = floatBitsToUint(max(abs(z.x), abs(z.y))) & 0x7f800000u;
+    scale = clamp(scale, 0x00800000u, 0x7e800000u);
+    return sqrt(sf_norm(z * uintBitsToFloat(0x7f000000u - scale))) * uintBitsToFloat(scale);
+}
+#else
 sf_real sf_abs(sf_complex z)
 {
     int scale = sf_exponent(z);
     return sf_ldexp(sf_sqrt(sf_norm(sf_ldexp(z, -scale))), scale);
 }
+#endif
 
 sf_complex sf_div(sf_complex z, sf_complex w)
 {

@@ -15,7 +15,7 @@ precise double sf_add(double a, double b) { return a + b; }
 precise double sf_sub(double a, double b) { return a - b; }
 precise double sf_mul(double a, double b) { return a * b; }
 precise double sf_div(double a, double b) { return a / b; }
-double sf_neg(double a) { return -a; }
+precise double sf_neg(double a) { return -a; }
 double sf_abs(double a) { return abs(a); }
 double sf_sqrt(double a) { return sqrt(a); }
 bool sf_equal(double a, double b) { return a == b; }
