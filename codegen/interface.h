@@ -25,6 +25,9 @@ typedef struct push_constants {
     uint8_t hook_constants[SPIRFFT_MAX_HOOK_CONSTANT_BYTES];
 } push_constants;
 
+/* A kernel that serves both directions has no hooks, and finds this in hook_constants instead. */
+typedef uint32_t inverse_flag;
+
 /* Workgroups are numbered y * (groups along x) + x. Surplus ones do nothing. */
 
 #endif

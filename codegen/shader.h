@@ -12,6 +12,7 @@ enum { MAX_RELAY = 3, RELAY_FIRST_COUNTER = 32 };
 #define VARIABLE_TILE "tile" /* within the slab */
 #define VARIABLE_BATCH "sf_batch"
 #define VARIABLE_FIRST_ITEM "sf_first_item"
+#define VARIABLE_INVERSE "sf_inverse" /* if hook_constants declares it */
 
 /* Functions that a kernel's hook calls may name. Each passes the call on to the caller's own. */
 #define HOOK_READ "sf_hook_read"

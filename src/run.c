@@ -176,6 +176,11 @@ spirfft_status run_check(const spirfft_plan *plan, const spirfft_run *given, che
     TRY(check_constants(&plan->terms[result->program_index], &run, error));
     result->work.constants = run.hook_constants;
     result->work.constant_bytes = run.hook_constant_bytes;
+    const program *chosen = &plan->design.programs[result->program_index];
+    if (chosen->two_way) {
+        result->work.constants = &chosen->inverse;
+        result->work.constant_bytes = sizeof chosen->inverse;
+    }
 
     gather_views(plan, &run, result->work.views);
     measure_spans(plan, result);

@@ -66,7 +66,7 @@ static program draft_program(planner *plan, text *explanation)
     check_size(plan);
     route r = place_route(plan);
     program made = {
-        .direction = task->direction,
+        .two_way = plan->two_way,
         .execution = task->execution,
         .dispatches = ARENA_NEW(plan->memory, dispatch, r.leg_count),
         .dispatch_count = r.leg_count,
@@ -96,14 +96,22 @@ static void draft(arena *memory, void *argument)
     blueprint *result = job->result;
     result->tables = ARENA_NEW(memory, table_set, 1);
     planner plan = {memory, .device = job->limits, .tables = result->tables};
+    plan.two_way = job->count == 2 && differ_by_conjugation(&job->problems[0], &job->problems[1]);
     text explanation = {.memory = memory};
     for (uint32_t i = 0; i < job->count; i++) {
         problem task = job->problems[i];
         if (task.direction == SPIRFFT_PREPARE_FILTER)
             task = filter_problem(&task);
         plan.task = &task;
-        set_basis(&plan, job->variants ? job->variants[i] : 0);
-        result->programs[result->program_count++] = draft_program(&plan, &explanation);
+        uint32_t variant = job->variants ? job->variants[i] : 0;
+        bool repeats = plan.two_way && i > 0 && variant == plan.variant;
+        set_basis(&plan, variant);
+        program *made = &result->programs[result->program_count++];
+        *made = repeats ? result->programs[0] : draft_program(&plan, &explanation);
+        made->direction = task.direction;
+        made->inverse = task.direction == SPIRFFT_INVERSE;
+        if (repeats)
+            text_printf(&explanation, "inverse: the same kernels\n");
     }
     result->table_bytes = (uint64_t)result->tables->bytes;
     result->explanation = explanation.chars;

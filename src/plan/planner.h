@@ -23,6 +23,7 @@ typedef struct planner {
     const number *type;
     const device_limits *device;
     struct table_set *tables;
+    bool two_way;        /* the flow is a forward one, between conjugations that a flag turns on */
     bool needs_two_legs; /* the flow then ends in a copy with a dispatch of its own */
     split filter_split;  /* how a convolution's filter is ordered on its last axis */
 

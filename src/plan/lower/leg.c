@@ -82,6 +82,8 @@ dispatch lower_leg(const route *r, const leg *scheduled)
         .hook_constants = hooked ? task->hook_constants : NULL,
         .hook_buffers = task->hook_buffers,
     };
+    if (plan->two_way && (loads || stores))
+        s.hook_constants = "uint " VARIABLE_INVERSE ";";
     uint32_t window_bytes = 0;
     for (uint32_t i = 0; i < l.pass_count; i++) {
         const schedule *own = &l.passes[i].schedule;

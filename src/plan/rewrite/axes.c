@@ -1,10 +1,19 @@
 /* A whole problem, axis by axis. Padding joins just before its axis is transformed and cropping
  * just after, so no step ever runs over a row of zeros or one that will be dropped. */
+#include "codegen/shader.h"
 #include "src/plan/rewrite/rewrites.h"
 
 static bool is_trig(spirfft_axis kind)
 {
     return kind >= SPIRFFT_AXIS_DCT1 && kind <= SPIRFFT_AXIS_DST4;
+}
+
+static bool has_trig_axis(const problem *task)
+{
+    for (dim axis = 0; axis < task->rank; axis++)
+        if (is_trig(task->axes[axis]))
+            return true;
+    return false;
 }
 
 static wide total_scale(const problem *task)
@@ -55,7 +64,7 @@ static void rewrite_trig_axes(flow *f)
 static void rewrite_fourier_axes(flow *f)
 {
     const problem *task = f->plan->task;
-    bool inverse = task->direction == SPIRFFT_INVERSE;
+    bool inverse = task->direction == SPIRFFT_INVERSE && !f->plan->two_way;
     dim_list axes = fourier_axes(f);
     for (uint32_t i = 0; i < axes.count; i++) {
         uint32_t which = task->real && inverse ? axes.count - 1 - i : i;
@@ -74,6 +83,33 @@ static void rewrite_fourier_axes(flow *f)
     }
 }
 
+static value weigh_by_direction(emitter *e, const op *self, const point *at, value v)
+{
+    (void)self, (void)at;
+    expr inverse = ix_variable(&e->k->indices, VARIABLE_INVERSE, 0, 1);
+    return value_select(e->k, inverse, value_conj(e->k, v), v);
+}
+
+static const op_class OP_CONJUGATE_IF_INVERSE = {.weigh = weigh_by_direction};
+
+static bool same_side(const side *a, const side *b, uint32_t rank)
+{
+    bool same = a->format == b->format && a->packing == b->packing && a->distance == b->distance;
+    for (dim axis = 0; axis < rank; axis++)
+        same &=
+            a->strides[axis] == b->strides[axis] && !a->gaps[axis].length && !b->gaps[axis].length;
+    return same;
+}
+
+bool differ_by_conjugation(const problem *a, const problem *b)
+{
+    wide scale = total_scale(a), other_scale = total_scale(b);
+    return !a->real && !a->convolution && !a->hooks.source && !b->hooks.source &&
+           a->execution == b->execution && a->flags == b->flags && scale.hi == other_scale.hi &&
+           scale.lo == other_scale.lo && same_side(&a->input, &b->input, a->rank) &&
+           same_side(&a->output, &b->output, a->rank) && !has_trig_axis(a);
+}
+
 static void rewrite_transform(flow *f)
 {
     const problem *task = f->plan->task;
@@ -84,7 +120,11 @@ static void rewrite_transform(flow *f)
             pad(f, axis);
     if (!trig_last)
         rewrite_trig_axes(f);
+    if (f->plan->two_way)
+        flow_read(f, (op){.class = &OP_CONJUGATE_IF_INVERSE});
     rewrite_fourier_axes(f);
+    if (f->plan->two_way)
+        flow_write(f, (op){.class = &OP_CONJUGATE_IF_INVERSE});
     if (trig_last)
         rewrite_trig_axes(f);
     for (dim axis = 0; axis < task->rank; axis++)

@@ -63,6 +63,11 @@ int64_t logical_length(spirfft_axis kind, int64_t n);
 void rewrite_as_parts(flow *f);
 void rewrite_as_whole(flow *f);
 
+/* ---- axes.c ---- */
+
+/* Whether the two directions of a config can share their kernels, which halves the compiling. */
+bool differ_by_conjugation(const problem *a, const problem *b);
+
 /* ---- convolve.c: whole problems ---- */
 
 void rewrite_convolution(flow *f);

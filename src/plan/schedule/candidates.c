@@ -10,7 +10,8 @@ enum {
     SHORT_RUN_BYTES = 64,
     TICKET_BYTES = 16,
     MOST_BUTTERFLIES = 8,
-    MOST_ROUNDS = 4
+    MOST_ROUNDS = 4,
+    LEAST_WINDOW_BYTES = 1000
 };
 
 static bool is_radix(const planner *plan, int64_t radix)
@@ -153,6 +154,8 @@ static void offer_windows(candidates *list, const flow *f, const tile *t, schedu
         offered = true;
         s.window_bytes = (uint32_t)MIN(bytes + bytes / 8 + 128, limit);
         count_work(f, t, &s);
+        if (s.work.window_bytes == 0)
+            s.window_bytes = LEAST_WINDOW_BYTES;
         *ARENA_APPEND(plan->memory, list->schedules, list->count) = s;
         workload windowless = s.work;
         windowless.window_bytes = 0;

@@ -23,13 +23,18 @@ static double spilled_words(const machine *m, const workload *work)
     return MAX(0, 20 + 1.55 * work->held_words - available);
 }
 
-static double memory_bytes(const machine *m, const traffic *side, double strip_bytes)
+/* Even in a relay, a pass's short runs are mostly on the side that goes to memory. */
+static double memory_bytes(const machine *m, const traffic *side, const setting *given)
 {
-    double waste = m->memory_run_bytes * MIN(1, 2 * SECTOR / side->tile_run) +
-                   (side->aligned ? 0 : m->misaligned_run_bytes);
-    double strips =
-        strip_bytes ? m->strip_run_bytes * MIN(1, 2 * SECTOR / strip_bytes) / strip_bytes : 0;
-    return side->bytes * ((MAX(side->tile_run, SECTOR) + waste) / side->tile_run + strips);
+    if (given->memory_share == 0)
+        return 0;
+    double run = side->tile_run, strip = given->strip_bytes;
+    double waste = (MAX(0, SECTOR - run) + m->memory_run_bytes * MIN(1, 2 * SECTOR / run)) / run;
+    if (!side->aligned)
+        waste += given->memory_share * m->misaligned_run_bytes / run;
+    if (strip)
+        waste += m->strip_run_bytes * MIN(1, 2 * SECTOR / strip) / strip * (side->aligned ? 1 : 4);
+    return side->bytes * (given->memory_share + waste);
 }
 
 static double cache_bytes(const machine *m, const traffic *side, double run, double run_bytes)
@@ -57,15 +62,16 @@ double pass_cycles(const machine *m, const workload *work, const setting *given)
     /* The first-level cache gathers a tile's short loads, but stores pass straight through it. */
     double cache = cache_bytes(m, &work->load, work->load.tile_run, m->load_run_bytes) +
                    cache_bytes(m, &work->store, work->store.access_run, m->store_run_bytes);
-    double memory = given->memory_share * (memory_bytes(m, &work->load, given->strip_bytes) +
-                                           memory_bytes(m, &work->store, given->strip_bytes));
+    double memory = memory_bytes(m, &work->load, given) + memory_bytes(m, &work->store, given);
     double alone = m->latency + given->extra_latency + work->barriers * m->barrier_cycles +
                    local / 2 + cache / m->burst_rate + MAX(issue, instructions * m->thread_cost);
     double times[] = {memory / m->memory_rate, cache / m->cache_rate, issue, local,
                       alone / resident_groups(m, work)};
     /* A unit's first tile also waits for its instructions after each barrier. */
-    double first = alone + work->barriers * m->barrier_cycles;
-    return first + (ceil(given->tiles / m->units) - 1) * soft_maximum(times, COUNT_OF(times));
+    double first = alone + work->barriers * m->first_barrier_cycles;
+    double each = soft_maximum(times, COUNT_OF(times));
+    /* Between nearly equal kernels, the shorter wins: it compiles sooner. */
+    return (first + (ceil(given->tiles / m->units) - 1) * each) * (1 + instructions * 2e-5);
 }
 
 double variant_noise(const planner *plan, uint64_t key)

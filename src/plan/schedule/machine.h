@@ -22,7 +22,7 @@ typedef struct machine {
     double misaligned_run_bytes;
     double strip_run_bytes; /* if its neighbours in memory are not read at about the same time */
 
-    double latency, barrier_cycles, launch_cycles;
+    double latency, barrier_cycles, first_barrier_cycles, launch_cycles;
     double issue_cost;        /* cycles that an instruction takes in practice, for each in theory */
     double thread_cost;       /* cycles between two instructions of one thread */
     double code_instructions; /* a dispatch this long takes twice the time for each */

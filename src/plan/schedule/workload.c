@@ -143,12 +143,19 @@ void count_work(const flow *f, const tile *t, schedule *s)
     double whole = (double)t->line_points * s->lines * 4 * words;
     double turns = ceil(whole / s->window_bytes);
     double cell_words = MIN(4, MAX(1, floor(words / turns)));
+    /* In rounds, one line's senders hold old and new values at once, and a subgroup that two rounds
+     * share sends in both. */
+    double rounds = ceil(turns / words), resent = 0;
+    if (rounds > 1 && (s->lines == 1 || t->load.across))
+        sum.most_values *= 1.15;
+    if (rounds > 1 && threads < WARP * rounds)
+        resent = sum.exchanged * words * (s->lines == 1 ? 1 : 2);
     s->work = (workload){
         .threads = threads,
         .held_words = sum.most_values * words,
         .window_bytes = sum.exchanges ? MIN(whole * 1.05 / turns, s->window_bytes) : 0,
-        .instructions = sum.instructions + 2 * sum.exchanged * words / cell_words,
-        .local_cycles = sum.local_words * threads / WARP,
+        .instructions = sum.instructions + 2 * sum.exchanged * words / cell_words + resent,
+        .local_cycles = (sum.local_words + resent) * threads / WARP,
         .barriers = 2 * sum.exchanges * turns,
     };
     count_memory(f, t, s, sum.exchanges > 0);
