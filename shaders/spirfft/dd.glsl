@@ -42,18 +42,10 @@ sf_double sf_dd_residual(sf_dd a, sf_dd product)
     return sf_add(sf_sub(sf_sub(a.hi, product.hi), product.lo), a.lo);
 }
 
-// NVIDIA's compiler ends a quotient or a root in a product, and fuses that into the next sum even
-// under `precise`. Passing through integers makes every use see the same rounded value.
-#ifdef SF_FLOAT64
-double sf_dd_guess(double x) { return packDouble2x32(unpackDouble2x32(x) & uvec2(~1u, ~0u)); }
-#else
-#define sf_dd_guess(x) (x)
-#endif
-
 // Division and the square root each correct a double's answer by one step of Newton's.
 sf_dd sf_div(sf_dd a, sf_dd b)
 {
-    sf_double guess = sf_dd_guess(sf_div(a.hi, b.hi));
+    sf_double guess = sf_div(a.hi, b.hi);
     sf_double residual = sf_dd_residual(a, sf_two_product(guess, b.hi));
     return sf_fast_two_sum(guess, sf_div(sf_sub(residual, sf_mul(guess, b.lo)), b.hi));
 }
@@ -62,7 +54,7 @@ sf_dd sf_sqrt(sf_dd a)
 {
     if (sf_equal(a.hi, SF_DOUBLE_ZERO))
         return a;
-    sf_double guess = sf_dd_guess(sf_sqrt(a.hi));
+    sf_double guess = sf_sqrt(a.hi);
     sf_double residual = sf_dd_residual(a, sf_two_product(guess, guess));
     return sf_fast_two_sum(guess, sf_div(residual, sf_add(guess, guess)));
 }

@@ -1,5 +1,6 @@
 // Native binary64: double and dvec2. Nothing is contracted, so sums and products have the bits of
-// emulated binary64, and double-double can be built on them.
+// emulated binary64, and double-double can be built on them. Even a negation must be `precise`:
+// without it, double-double loses its low parts on NVIDIA.
 #ifndef SF_F64_GLSL
 #define SF_F64_GLSL
 
@@ -35,8 +36,8 @@ precise double sf_ldexp(double a, int n)
 dvec2 sf_make(double re, double im) { return dvec2(re, im); }
 double sf_re(dvec2 z) { return z.x; }
 double sf_im(dvec2 z) { return z.y; }
-dvec2 sf_neg(dvec2 z) { return -z; }
-dvec2 sf_conj(dvec2 z) { return dvec2(z.x, -z.y); }
+precise dvec2 sf_neg(dvec2 z) { return -z; }
+precise dvec2 sf_conj(dvec2 z) { return dvec2(z.x, -z.y); }
 precise dvec2 sf_add(dvec2 z, dvec2 w) { return z + w; }
 precise dvec2 sf_sub(dvec2 z, dvec2 w) { return z - w; }
 precise dvec2 sf_mul(dvec2 z, double b) { return z * b; }
