@@ -63,8 +63,11 @@ double pass_cycles(const machine *m, const workload *work, const setting *given)
     double cache = cache_bytes(m, &work->load, work->load.tile_run, m->load_run_bytes) +
                    cache_bytes(m, &work->store, work->store.access_run, m->store_run_bytes);
     double memory = memory_bytes(m, &work->load, given) + memory_bytes(m, &work->store, given);
-    double alone = m->latency + given->extra_latency + work->barriers * m->barrier_cycles +
-                   local / 2 + cache / m->burst_rate + MAX(issue, instructions * m->thread_cost);
+    /* Accesses of less than a sector take longer however idle the device is. */
+    bool splits_sectors = MIN(work->load.tile_run, work->store.tile_run) < SECTOR;
+    double latency = m->latency * (splits_sectors ? 1.5 : 1) + given->extra_latency;
+    double alone = latency + work->barriers * m->barrier_cycles + local / 2 +
+                   cache / m->burst_rate + MAX(issue, instructions * m->thread_cost);
     double times[] = {memory / m->memory_rate, cache / m->cache_rate, issue, local,
                       alone / resident_groups(m, work)};
     /* A unit's first tile also waits for its instructions after each barrier. */

@@ -99,7 +99,7 @@ static double memory_share(const flow *f, const leg *l)
     const machine *m = f->plan->machine;
     double later = l->pass_count - 1;
     double lag = leg_lag_slabs(f->plan, l) * (double)l->slab_bytes * later;
-    double distance = lag * (needs_ring(f, l) ? 2.2 : 1);
+    double distance = lag * (needs_ring(f, l) ? 3 : 1);
     return (1 + MIN(1, distance / m->relay_reach_bytes) * later) / l->pass_count;
 }
 
