@@ -201,8 +201,10 @@ static uint64_t items_by_groups(const route *r, const leg *l)
     uint64_t groups = r->flow->plan->device->max_groups, most = UINT64_MAX;
     for (uint32_t i = 0; i < l->pass_count; i++) {
         const tile *t = l->passes[i].tile;
-        uint64_t lines = MIN(MOST_LINES >> (l->pass_count > 1 ? 3 : 0),
-                             saturating_mul(groups * groups, l->passes[i].schedule.lines));
+        uint64_t lines =
+            MIN(MOST_LINES, saturating_mul(groups * groups, l->passes[i].schedule.lines));
+        if (l->pass_count > 1) /* its passes share one dispatch */
+            lines /= 8;
         most = MIN(most, lines / (uint64_t)shape_size(&r->flow->steps[t->first].shape,
                                                       t->lines & ~dim_bit(DIM_BATCH)));
     }

@@ -124,12 +124,16 @@ static double relay_cycles(const flow *f, leg *l)
     return cycles;
 }
 
+/* A lower limit leaves no room for the workgroups that fill and drain a relay. */
+enum { LEAST_RELAY_GROUPS = 1024 };
+
 static bool may_relay(const flow *f, const tile *t)
 {
     const planner *plan = f->plan;
     uint32_t needed = SPIRFFT_FEATURE_WAITING | SPIRFFT_FEATURE_ADDRESSES;
     double bytes = (double)MAX(t->load.line_bytes, t->store.line_bytes) * (double)t->line_count;
     return (plan->limits.features & needed) == needed && plan->machine->relay_reach_bytes > 0 &&
+           plan->limits.max_groups >= LEAST_RELAY_GROUPS &&
            t->line_order.dims[t->line_order.count - 1] == DIM_BATCH &&
            bytes > plan->machine->cache_bytes && t->end - t->first < f->step_count;
 }
