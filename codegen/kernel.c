@@ -268,22 +268,26 @@ void exchange_send(kernel *k, exchange *through, transfer sent)
     *ARENA_APPEND(k->memory, through->sent, through->sent_count) = sent;
 }
 
-static value receive(kernel *k, exchange *through, const expr *digits, expr guard)
+static value receive(kernel *k, exchange *through, const expr *digits, expr guard, expr owner)
 {
-    for (uint32_t i = 0; i < through->sent_count; i++)
-        if (through->sent[i].reusable && same_position(through, through->sent[i].digits, digits))
-            return through->sent[i].moved;
+    for (uint32_t i = 0; i < through->sent_count; i++) {
+        const transfer *sent = &through->sent[i];
+        if (sent->reusable && ix_same(sent->guard, owner) &&
+            same_position(through, sent->digits, digits))
+            return sent->moved;
+    }
     value received = add_node(k, (node){.kind = NODE_RECEIVED});
     *ARENA_APPEND(k->memory, through->received, through->received_count) =
         (transfer){received, keep_digits(k, through, digits), guard, false};
     return received;
 }
 
-value exchange_receive(kernel *k, exchange *through, const expr *digits, expr guard)
+value exchange_receive(kernel *k, exchange *through, const expr *digits, expr guard, expr owner)
 {
     value zero = value_zero(k);
-    return ix_is(guard, 0) ? zero
-                           : value_select(k, guard, receive(k, through, digits, guard), zero);
+    return ix_is(guard, 0)
+               ? zero
+               : value_select(k, guard, receive(k, through, digits, guard, owner), zero);
 }
 
 void kernel_exchange(kernel *k, exchange *through)

@@ -68,7 +68,7 @@ typedef struct transfer {
     value moved;
     const expr *digits;
     expr guard;
-    bool reusable; /* the thread has the right value even where the guard fails */
+    bool reusable; /* the guard only says which thread owns the element */
 } transfer;
 
 /* An array in shared memory, at cell sum(digit * stride). What does not fit the window goes
@@ -134,8 +134,9 @@ void kernel_store_by_hook(kernel *k, const hook_call *hook, value stored);
 exchange *exchange_create(kernel *k, const int64_t *extents, uint32_t digit_count);
 void exchange_send(kernel *k, exchange *through, transfer sent);
 
-/* What the thread itself sent stays in its register; an exchange with nothing else is dropped. */
-value exchange_receive(kernel *k, exchange *through, const expr *digits, expr guard);
+/* Zero where the guard fails. A value that the thread itself sent, under the same `owner`, stays in
+ * its register, and an exchange with no other is dropped. */
+value exchange_receive(kernel *k, exchange *through, const expr *digits, expr guard, expr owner);
 
 /* Ends the current section. Transfers may be added to the exchange before and after. */
 void kernel_exchange(kernel *k, exchange *through);

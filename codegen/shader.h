@@ -5,6 +5,7 @@
 #include "codegen/kernel.h"
 
 enum { MAX_RELAY = 3, RELAY_FIRST_COUNTER = 32 };
+enum { TICKET_BYTES = 16 }; /* of shared memory, beside the window */
 
 /* Variables that a kernel's indices may name. */
 #define VARIABLE_THREAD "gl_LocalInvocationIndex"

@@ -43,7 +43,7 @@ value array_read(emitter *e, uint32_t which, const point *at)
     if (e->exchanges[which]) {
         expr digits[MAX_DIGITS];
         tile_digits(e, &a->shape, at, DIM_NONE, 0, digits);
-        value v = exchange_receive(e->k, e->exchanges[which], digits, at->guard);
+        value v = exchange_receive(e->k, e->exchanges[which], digits, at->guard, at->owner);
         return a->real ? value_real(e->k, v) : v;
     }
     element place = element_of(e, which, at, at->readable);

@@ -1,10 +1,9 @@
 /* Puts a leg's kernels together as one dispatch. */
 #include "src/base/util.h"
 #include "src/plan/lower/lower.h"
+#include "src/plan/schedule/scratch.h"
 
 #include <math.h>
-
-enum { TICKET_BYTES = 16 };
 
 /* A reproducible plan was scheduled for a made-up device. Other threads and lines change no bit. */
 static void fit_to_device(leg *l, const device_limits *device)
@@ -65,8 +64,8 @@ dispatch lower_leg(const route *r, const leg *scheduled)
     leg l = *scheduled;
     fit_to_device(&l, plan->device);
     line_total lines = leg_line_total(r, &l);
-    bool loads = l.passes[0].tile->first == 0;
-    bool stores = l.passes[l.pass_count - 1].tile->end == r->flow->step_count;
+    bool loads = leg_first(&l) == 0;
+    bool stores = leg_end(&l) == r->flow->step_count;
     bool hooked = (loads && (task->hooks.read || task->hooks.load)) ||
                   (stores && (task->hooks.store || task->hooks.write));
     shader s = {

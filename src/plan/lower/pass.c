@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-static const int64_t MOST_LINES = INT64_C(1) << 31;
-
 typedef struct builder {
     emitter e;
     const route *route;
@@ -117,7 +115,7 @@ static value read_leg(builder *b, const stage *s, point at)
         return chain_read(&b->e, s->step->read, at);
     expr digits[MAX_DIGITS];
     tile_digits(&b->e, &s->step->shape, &at, s->step->dim, s->from_block, digits);
-    return exchange_receive(b->e.k, s->from, digits, ix(1));
+    return exchange_receive(b->e.k, s->from, digits, ix(1), at.owner);
 }
 
 static void write_leg(builder *b, const stage *s, point at, value v)
@@ -236,8 +234,7 @@ kernel *lower_pass(const route *r, const leg *l, uint32_t which, uint32_t thread
     const tile *t = l->passes[which].tile;
     builder b = {
         .e = {f->plan, f, kernel_create(f->plan->memory), t->lines,
-              ARENA_NEW(f->plan->memory, exchange *, f->array_count), l->passes[0].tile->first,
-              l->passes[l->pass_count - 1].tile->end},
+              ARENA_NEW(f->plan->memory, exchange *, f->array_count), leg_first(l), leg_end(l)},
         .route = r,
         .leg = l,
         .tile = t,

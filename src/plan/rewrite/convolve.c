@@ -119,8 +119,15 @@ static value read_filtered(emitter *e, const op *self, point at)
 }
 
 static const op_class OP_FILTER = {"filter", .read = read_filtered, .multiplies = 1, .lookups = 2};
-static const op_class OP_MIX = {"mix",           .read = read_filtered, .moves = true, .adds = 2,
-                                .multiplies = 3, .lookups = 6,          .accesses = 3};
+static const op_class OP_MIX = {
+    .name = "mix",
+    .read = read_filtered,
+    .moves = true,
+    .adds = 2,
+    .multiplies = 3,
+    .lookups = 6,
+    .accesses = 3,
+};
 
 static void multiply_by_filter(flow *f, const digits *parts)
 {

@@ -9,8 +9,12 @@ static value weigh_twiddle(emitter *e, const op *self, const point *at, value v)
         e->k, v, emit_twiddle(e, self->n, op_joined(self, at), at->at[self->dim], self->length));
 }
 
-static const op_class OP_TWIDDLE = {"twiddle", .weigh = weigh_twiddle, .multiplies = 2,
-                                    .lookups = 1};
+static const op_class OP_TWIDDLE = {
+    .name = "twiddle",
+    .weigh = weigh_twiddle,
+    .multiplies = 2,
+    .lookups = 1,
+};
 
 op digits_op(const op_class *class, const digits *parts, uint32_t count, bool first_fastest)
 {

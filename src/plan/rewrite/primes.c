@@ -28,8 +28,12 @@ static point move_by_powers(emitter *e, const op *self, point at)
     return point_at(at, self->dim, emit_lookup(e, self->table, at.at[self->dim]));
 }
 
-static const op_class OP_POWERS = {"Rader order", .move = move_by_powers, .moves = true,
-                                   .lookups = 1.5F};
+static const op_class OP_POWERS = {
+    .name = "Rader order",
+    .move = move_by_powers,
+    .moves = true,
+    .lookups = 1.5F,
+};
 
 /* Applies the filter. Element 0 stands outside the convolution: it joins frequency 0 here, which
  * adds it to every output, and output 0 leaves here. `source` and `sink` are the two OP_POWERS. */
@@ -44,8 +48,12 @@ static void write_rader_filter(emitter *e, const op *self, point at, value v)
     chain_write(e, self->next, at, value_add(k, filtered, first));
 }
 
-static const op_class OP_RADER_FILTER = {"Rader filter", .write = write_rader_filter,
-                                         .multiplies = 1, .lookups = 1};
+static const op_class OP_RADER_FILTER = {
+    .name = "Rader filter",
+    .write = write_rader_filter,
+    .multiplies = 1,
+    .lookups = 1,
+};
 
 /* Two forward DFTs reverse the order, so inputs and outputs follow the same powers. */
 void rewrite_rader(flow *f, dim along)

@@ -19,8 +19,14 @@ static void write_pair(emitter *e, const op *self, point at, value v)
 }
 
 /* Two neighbouring reals as one complex value. */
-static const op_class OP_PAIRS = {"real pairs",  .read = read_pair, .write = write_pair,
-                                  .moves = true, .linear = true,    .accesses = 2};
+static const op_class OP_PAIRS = {
+    .name = "real pairs",
+    .read = read_pair,
+    .write = write_pair,
+    .moves = true,
+    .linear = true,
+    .accesses = 2,
+};
 
 static op pairs_op(dim along)
 {
@@ -53,9 +59,15 @@ static void write_untangle(emitter *e, const op *self, point at, value v)
                     ix(1));
 }
 
-static const op_class OP_UNTANGLE = {"untangle",   .write = write_untangle, .moves = true,
-                                     .adds = 4,    .multiplies = 2,         .lookups = 1,
-                                     .accesses = 2};
+static const op_class OP_UNTANGLE = {
+    .name = "untangle",
+    .write = write_untangle,
+    .moves = true,
+    .adds = 4,
+    .multiplies = 2,
+    .lookups = 1,
+    .accesses = 2,
+};
 
 /* A split transform has k = row + rows * last, where the last step runs along `last`. Frequency
  * m - k lies in row `rows` - row, so that step's tile takes both, as sides 0 and 1. In these two
@@ -85,10 +97,16 @@ static void write_untangle_sides(emitter *e, const op *self, point at, value v)
                     ix_or(ix_not(twice), ix_less(index, ix(self->n / 2 + 1))));
 }
 
-static const op_class OP_UNTANGLE_SIDES = {"untangle",    .write = write_untangle_sides,
-                                           .moves = true, .reflects = true,
-                                           .adds = 4,     .multiplies = 3,
-                                           .lookups = 1,  .accesses = 2};
+static const op_class OP_UNTANGLE_SIDES = {
+    .name = "untangle",
+    .write = write_untangle_sides,
+    .moves = true,
+    .reflects = true,
+    .adds = 4,
+    .multiplies = 3,
+    .lookups = 1,
+    .accesses = 2,
+};
 
 static point move_to_first(emitter *e, const op *self, point at)
 {
@@ -203,8 +221,15 @@ static value read_tangled(emitter *e, const op *self, point at)
     return value_add(k, value_add(k, own, other), value_rot(k, odd));
 }
 
-static const op_class OP_TANGLE = {"tangle",        .read = read_tangled, .moves = true, .adds = 3,
-                                   .multiplies = 1, .lookups = 1,         .accesses = 2};
+static const op_class OP_TANGLE = {
+    .name = "tangle",
+    .read = read_tangled,
+    .moves = true,
+    .adds = 3,
+    .multiplies = 1,
+    .lookups = 1,
+    .accesses = 2,
+};
 
 /* The conjugate of the whole spectrum, from its first half. */
 static value read_hermitian(emitter *e, const op *self, point at)

@@ -58,8 +58,13 @@ static void write_hooked(emitter *e, const op *self, point at, value v)
 }
 
 /* `n` is 1 on the output side. */
-static const op_class OP_HOOK = {"hook", .read = read_hooked, .write = write_hooked,
-                                 .multiplies = 1, .lookups = 0.5F};
+static const op_class OP_HOOK = {
+    .name = "hook",
+    .read = read_hooked,
+    .write = write_hooked,
+    .multiplies = 1,
+    .lookups = 0.5F,
+};
 
 static void lay_out_as(array *a, const problem *task, const side *given, slot home)
 {

@@ -55,8 +55,13 @@ static void write_ends(emitter *e, const op *self, point at, value v)
                 value_rot(e->k, v));
 }
 
-static const op_class OP_ENDS = {"both ends", .read = read_ends, .write = write_ends, .moves = true,
-                                 .accesses = 2};
+static const op_class OP_ENDS = {
+    .name = "both ends",
+    .read = read_ends,
+    .write = write_ends,
+    .moves = true,
+    .accesses = 2,
+};
 
 /* Continues the data past element n with their mirror image, negated if `factor` is. */
 static value read_reflected(emitter *e, const op *self, point at)

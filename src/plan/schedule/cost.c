@@ -20,7 +20,7 @@ double resident_groups(const machine *m, const workload *work)
 static double spilled_words(const machine *m, const workload *work)
 {
     double available = MIN(MOST_REGISTERS, floor(m->unit_registers / work->threads / 8) * 8);
-    return MAX(0, 20 + 1.55 * work->held_words - available);
+    return MAX(0, 20 + 1.65 * work->held_words - available);
 }
 
 /* Even in a relay, a pass's short runs are mostly on the side that goes to memory. */
@@ -66,10 +66,11 @@ double pass_cycles(const machine *m, const workload *work, const setting *given)
     /* Accesses of less than a sector take longer however idle the device is. */
     bool splits_sectors = MIN(work->load.tile_run, work->store.tile_run) < SECTOR;
     double latency = m->latency * (splits_sectors ? 1.5 : 1) + given->extra_latency;
-    double alone = latency + work->barriers * m->barrier_cycles + local / 2 +
+    double alone = latency + work->barriers * m->barrier_cycles + 0.75 * local +
                    cache / m->burst_rate + MAX(issue, instructions * m->thread_cost);
+    const double overlap = 0.2; /* a workgroup starts while the stores of the one before drain */
     double times[] = {memory / m->memory_rate, cache / m->cache_rate, issue, local,
-                      alone / resident_groups(m, work)};
+                      alone / (resident_groups(m, work) + overlap)};
     /* A unit's first tile also waits for its instructions after each barrier. */
     double first = alone + work->barriers * m->first_barrier_cycles;
     double each = soft_maximum(times, COUNT_OF(times));

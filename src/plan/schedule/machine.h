@@ -31,6 +31,7 @@ typedef struct machine {
     double relay_reach_bytes;  /* at this distance between passes, nothing is left in the cache */
     double relay_margin_bytes; /* how far the last pass stays behind the slab that it waits for */
     double relay_ring_lags;    /* the length of a ring, in distances from first pass to last */
+    double relay_ring_cost, relay_short_run_cost; /* as shares of its time */
     double relay_latency;
 } machine;
 

@@ -2,16 +2,9 @@
  * otherwise in the scratch. Working back from the output, each tries to lie where the next does. */
 #include "src/base/util.h"
 #include "src/plan/rewrite/ops.h"
-#include "src/plan/schedule/route.h"
+#include "src/plan/schedule/scratch.h"
 
 #include <math.h>
-
-enum { SCRATCH_ALIGNMENT = 256, BINDING_SLACK = 256 };
-static const uint64_t MOST_LINES = UINT64_C(1) << 31;
-static const uint64_t SMALL_SCRATCH = UINT64_C(1) << 20, LARGE_SCRATCH = UINT64_C(1) << 30;
-
-/* Until sizes are known, an array's offset is the number of its region of the scratch. */
-typedef enum region { REGION_A, REGION_B, REGION_RINGS } region;
 
 static bool share_memory(const problem *task, const array *a, const array *b)
 {
@@ -42,20 +35,10 @@ static bool pass_in_place(const flow *f, const pass *p)
     return works_in_place(f, p->tile->first, p->tile->end, p->tile->lines);
 }
 
-static uint32_t leg_first(const leg *l)
-{
-    return l->passes[0].tile->first;
-}
-
-static uint32_t leg_last(const leg *l)
-{
-    return l->passes[l->pass_count - 1].tile->end;
-}
-
 static bool leg_in_place(const flow *f, const leg *l)
 {
-    return works_in_place(f, leg_first(l), leg_last(l),
-                          independent_dims(f, leg_first(l), leg_last(l)));
+    return works_in_place(f, leg_first(l), leg_end(l),
+                          independent_dims(f, leg_first(l), leg_end(l)));
 }
 
 /* Complex values can lie in a real array as pairs along an axis of stride 1. */
@@ -102,44 +85,52 @@ static bool lay_out_in(array *a, const problem *task, const side *host, slot hom
     return true;
 }
 
-/* Homes are numbered: the output, the input, and the two regions of the scratch. */
-static bool move_to(flow *f, uint32_t which, uint32_t home)
+/* In order of preference. One of the last two always works. */
+typedef enum home { HOME_OUTPUT, HOME_INPUT, HOME_REGION_A, HOME_REGION_B } home;
+
+static home home_of(const array *a)
+{
+    if (a->home == SLOT_SCRATCH)
+        return a->offset == REGION_A ? HOME_REGION_A : HOME_REGION_B;
+    return a->home == SLOT_INPUT ? HOME_INPUT : HOME_OUTPUT;
+}
+
+static bool move_to(flow *f, uint32_t which, home place)
 {
     const problem *task = f->plan->task;
     array *a = &f->arrays[which];
-    if (home == 0)
+    if (place == HOME_OUTPUT)
         return lay_out_in(a, task, &task->output, SLOT_OUTPUT);
-    if (home == 1)
+    if (place == HOME_INPUT)
         return task->flags & (SPIRFFT_IN_PLACE | SPIRFFT_DESTROY_INPUT) &&
                lay_out_in(a, task, &task->input, SLOT_INPUT);
     a->home = SLOT_SCRATCH;
-    a->offset = home - 2;
+    a->offset = place == HOME_REGION_A ? REGION_A : REGION_B;
     array_pack(a, 0);
     return true;
 }
 
 static bool leg_is_safe(const flow *f, const leg *l)
 {
-    return !share_memory(f->plan->task, &f->arrays[leg_first(l)], &f->arrays[leg_last(l)]) ||
+    return !share_memory(f->plan->task, &f->arrays[leg_first(l)], &f->arrays[leg_end(l)]) ||
            leg_in_place(f, l);
 }
 
 static void place_between_legs(route *r)
 {
     for (uint32_t i = r->leg_count; i-- > 1;)
-        for (uint32_t home = 0;; home++)
-            if (move_to(r->flow, leg_first(&r->legs[i]), home) &&
+        for (home place = HOME_OUTPUT; place <= HOME_REGION_B; place++)
+            if (move_to(r->flow, leg_first(&r->legs[i]), place) &&
                 leg_is_safe(r->flow, &r->legs[i]) && (i > 1 || leg_is_safe(r->flow, &r->legs[0])))
                 break;
 }
 
 static bool relay_in_target(flow *f, const leg *l)
 {
-    const array *source = &f->arrays[leg_first(l)], *target = &f->arrays[leg_last(l)];
-    uint32_t home =
-        target->home == SLOT_SCRATCH ? 2 + (uint32_t)target->offset : target->home == SLOT_INPUT;
+    const array *source = &f->arrays[leg_first(l)], *target = &f->arrays[leg_end(l)];
     for (uint32_t i = l->pass_count; i-- > 1;)
-        if (!move_to(f, l->passes[i].tile->first, home) || !pass_in_place(f, &l->passes[i]))
+        if (!move_to(f, l->passes[i].tile->first, home_of(target)) ||
+            !pass_in_place(f, &l->passes[i]))
             return false;
     return !share_memory(f->plan->task, source, target) || pass_in_place(f, &l->passes[0]);
 }
@@ -163,6 +154,14 @@ static int64_t make_ring(array *a, const leg *l)
     return bytes;
 }
 
+/* Whether a pass between two rings can make do with one. */
+static bool keeps_ring(const flow *f, const pass *p)
+{
+    const int64_t *from = f->arrays[p->tile->first].strides, *to = f->arrays[p->tile->end].strides;
+    return pass_in_place(f, p) && from[DIM_RING_SLAB] == to[DIM_RING_SLAB] &&
+           from[DIM_RING_LINE] == to[DIM_RING_LINE];
+}
+
 /* Returns the bytes of the leg's rings, whose offsets follow REGION_RINGS. */
 static uint64_t place_within_leg(flow *f, leg *l)
 {
@@ -176,123 +175,12 @@ static uint64_t place_within_leg(flow *f, leg *l)
         array *a = &f->arrays[l->passes[i].tile->first];
         uint64_t bytes = round_up((uint64_t)make_ring(a, l), SCRATCH_ALIGNMENT);
         a->offset = REGION_RINGS;
-        if (i > 1 && pass_in_place(f, &l->passes[i - 1]) &&
-            a->strides[DIM_RING_SLAB] ==
-                f->arrays[l->passes[i - 1].tile->first].strides[DIM_RING_SLAB] &&
-            a->strides[DIM_RING_LINE] ==
-                f->arrays[l->passes[i - 1].tile->first].strides[DIM_RING_LINE])
+        if (i > 1 && keeps_ring(f, &l->passes[i - 1]))
             continue;
         a->offset += (int64_t)total;
         total += bytes;
     }
     return total;
-}
-
-static uint64_t items_within(footprint side, uint64_t bytes)
-{
-    if (side.item_span > bytes)
-        return 0;
-    return side.item_span && side.distance ? 1 + (bytes - side.item_span) / side.distance
-                                           : UINT64_MAX;
-}
-
-static uint64_t items_by_groups(const route *r, const leg *l)
-{
-    uint64_t groups = r->flow->plan->device->max_groups, most = UINT64_MAX;
-    for (uint32_t i = 0; i < l->pass_count; i++) {
-        const tile *t = l->passes[i].tile;
-        uint64_t lines =
-            MIN(MOST_LINES, saturating_mul(groups * groups, l->passes[i].schedule.lines));
-        if (l->pass_count > 1) /* its passes share one dispatch */
-            lines /= 8;
-        most = MIN(most, lines / (uint64_t)shape_size(&r->flow->steps[t->first].shape,
-                                                      t->lines & ~dim_bit(DIM_BATCH)));
-    }
-    return most;
-}
-
-/* The scratch is kept below the data's size by taking the batch in rounds. */
-static uint64_t choose_round(const route *r, uint64_t item_scratch, uint64_t fixed_scratch)
-{
-    const planner *plan = r->flow->plan;
-    const problem *task = plan->task;
-    footprint in = side_footprint(&task->input, task->rank, task->batch);
-    footprint out = side_footprint(&task->output, task->rank, task->batch);
-    uint64_t reach = plan->device->max_buffer_bytes, items = task->batch;
-    if (saturating_add(item_scratch, fixed_scratch) > reach ||
-        MAX(in.item_span, out.item_span) > reach)
-        arena_fail(
-            plan->memory, SPIRFFT_ERROR_TOO_LARGE,
-            "shape needs a buffer of %llu bytes for one transform, and the device can reach %llu",
-            (unsigned long long)MAX(item_scratch, MAX(in.item_span, out.item_span)),
-            (unsigned long long)reach);
-    if (!(plan->device->features & SPIRFFT_FEATURE_ADDRESSES))
-        items = MIN(items, MAX(1, MIN(items_within(in, reach - BINDING_SLACK),
-                                      items_within(out, reach - BINDING_SLACK))));
-    if (item_scratch) {
-        uint64_t data = saturating_mul(task->batch, MAX(in.item_span, out.item_span));
-        uint64_t allowed = MIN(MIN(MAX(data, SMALL_SCRATCH), LARGE_SCRATCH), reach);
-        items = MIN(items, MAX(1, (allowed - MIN(allowed, fixed_scratch)) / item_scratch));
-    }
-    for (uint32_t i = 0; i < r->leg_count; i++)
-        items = MIN(items, items_by_groups(r, &r->legs[i]));
-    if (items == 0)
-        arena_fail(plan->memory, SPIRFFT_ERROR_TOO_LARGE,
-                   "shape needs more workgroups for one transform than a dispatch can hold");
-    return divide_up(task->batch, divide_up(task->batch, items));
-}
-
-uint64_t leg_counter_bytes(const route *r, const leg *l)
-{
-    if (l->pass_count == 1)
-        return 0;
-    line_total lines = leg_line_total(r, l);
-    uint64_t slabs = divide_up((uint64_t)lines.per_item * r->round_items + (uint64_t)lines.fixed,
-                               (uint64_t)l->slab_lines);
-    return round_up(4 * (RELAY_FIRST_COUNTER + slabs * l->pass_count), SCRATCH_ALIGNMENT);
-}
-
-/* The counters take a power of two, so that most batch counts share their kernels. */
-static uint64_t counter_room(const route *r)
-{
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < r->leg_count; i++)
-        bytes = MAX(bytes, leg_counter_bytes(r, &r->legs[i]));
-    return bytes ? UINT64_C(1) << MAX(16, ceil_log2((int64_t)bytes)) : 0;
-}
-
-static bool in_scratch_between_passes(const route *r, uint32_t which)
-{
-    for (uint32_t i = 0; i < r->leg_count; i++)
-        for (uint32_t j = 0; j < r->legs[i].pass_count; j++)
-            if (r->legs[i].passes[j].tile->first == which)
-                return r->flow->arrays[which].home == SLOT_SCRATCH;
-    return false;
-}
-
-/* The scratch holds counters, rings, and the two regions, in that order. */
-static void lay_out_scratch(route *r, uint64_t ring_bytes)
-{
-    flow *f = r->flow;
-    uint64_t item_bytes[2] = {0, 0};
-    for (uint32_t i = 1; i < f->step_count; i++)
-        if (in_scratch_between_passes(r, i) && f->arrays[i].offset < REGION_RINGS)
-            item_bytes[f->arrays[i].offset] =
-                MAX(item_bytes[f->arrays[i].offset], (uint64_t)f->arrays[i].strides[DIM_BATCH]);
-    r->round_items = choose_round(r, item_bytes[0] + item_bytes[1], 0);
-    uint64_t counters = counter_room(r), fixed = counters + ring_bytes;
-    if (fixed)
-        r->round_items = choose_round(r, item_bytes[0] + item_bytes[1], fixed);
-
-    uint64_t first_bytes = item_bytes[0] * r->round_items;
-    uint64_t starts[] = {fixed, fixed + (item_bytes[1] ? round_up(first_bytes, 32) : first_bytes)};
-    r->scratch_bytes = round_up(starts[1] + item_bytes[1] * r->round_items, 4);
-    for (uint32_t i = 1; i < f->step_count; i++) {
-        int64_t *offset = &f->arrays[i].offset;
-        if (in_scratch_between_passes(r, i))
-            *offset = *offset < REGION_RINGS ? (int64_t)starts[*offset]
-                                             : *offset - REGION_RINGS + (int64_t)counters;
-    }
 }
 
 /* Whether a plan made for two arrays also works on one. */
@@ -303,7 +191,7 @@ static bool happens_to_run_in_place(const route *r)
     for (uint32_t i = 1; i < f->step_count; i++)
         if (f->arrays[i].home == SLOT_INPUT)
             return false;
-    if (f->arrays[leg_last(first)].home == SLOT_SCRATCH)
+    if (f->arrays[leg_end(first)].home == SLOT_SCRATCH)
         return true;
     return first->ring_slabs ? leg_in_place(f, first) : pass_in_place(f, &first->passes[0]);
 }

@@ -99,8 +99,15 @@ static double memory_share(const flow *f, const leg *l)
     const machine *m = f->plan->machine;
     double later = l->pass_count - 1;
     double lag = leg_lag_slabs(f->plan, l) * (double)l->slab_bytes * later;
-    double distance = lag * (needs_ring(f, l) ? 3 : 1);
+    double distance = lag * (needs_ring(f, l) ? 2 : 1);
     return (1 + MIN(1, distance / m->relay_reach_bytes) * later) / l->pass_count;
+}
+
+/* A relay is bound by the cache, which works in whole lines. */
+static double relay_pass_cycles(const machine *m, const workload *work, const setting *given)
+{
+    double unused = MAX(0, 1 - MIN(work->load.tile_run, work->store.tile_run) / STRIP_BYTES);
+    return pass_cycles(m, work, given) * (1 + m->relay_short_run_cost * unused);
 }
 
 static double relay_cycles(const flow *f, leg *l)
@@ -119,9 +126,9 @@ static double relay_cycles(const flow *f, leg *l)
     for (uint32_t i = 0; i < l->pass_count; i++) {
         workload work = widened(l->passes[i].schedule.work, &envelope);
         given.tiles = tiles_of(l->passes[i].tile, &l->passes[i].schedule);
-        cycles += pass_cycles(m, &work, &given);
+        cycles += relay_pass_cycles(m, &work, &given);
     }
-    return cycles;
+    return cycles * (1 + (needs_ring(f, l) ? m->relay_ring_cost : 0));
 }
 
 /* A lower limit leaves no room for the workgroups that fill and drain a relay. */
@@ -147,7 +154,8 @@ void rate_for_relays(const flow *f, const tile *t, candidates *options)
     for (uint32_t i = 0; i < options->count; i++) {
         const schedule *s = &options->schedules[i];
         setting given = {tiles_of(t, s), .memory_share = 0.65, .extra_latency = m->relay_latency};
-        options->relay_cycles[i] = pass_cycles(m, &s->work, &given) * variant_noise(f->plan, i);
+        options->relay_cycles[i] =
+            relay_pass_cycles(m, &s->work, &given) * variant_noise(f->plan, i);
     }
 }
 

@@ -23,11 +23,6 @@ typedef struct search {
     ending *endings;
 } search;
 
-static uint32_t leg_end(const leg *l)
-{
-    return l->passes[l->pass_count - 1].tile->end;
-}
-
 static leg best_single(const flow *f, const stretch *part)
 {
     const planner *plan = f->plan;

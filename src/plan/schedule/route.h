@@ -8,6 +8,9 @@
 
 enum { MAX_TILE_STEPS = 12, MAX_STAGES = 16 };
 
+/* A dispatch counts its lines in 32 bits, with room to spare. */
+#define MOST_LINES (INT64_C(1) << 31)
+
 /* How a tile meets memory on one side. */
 typedef struct approach {
     bool across; /* neighbouring threads take neighbouring lines, not neighbouring elements */
@@ -74,6 +77,17 @@ typedef struct leg {
     uint32_t ring_slabs; /* set by placement, if an array between the passes is a ring */
     double cycles;
 } leg;
+
+/* The arrays that a leg reads and writes. */
+static inline uint32_t leg_first(const leg *l)
+{
+    return l->passes[0].tile->first;
+}
+
+static inline uint32_t leg_end(const leg *l)
+{
+    return l->passes[l->pass_count - 1].tile->end;
+}
 
 typedef struct route {
     flow *flow;
@@ -159,6 +173,5 @@ route route_choose(planner *plan);
 
 /* Gives every array between passes a home, and decides how many items go in a round. */
 void route_place(route *r);
-uint64_t leg_counter_bytes(const route *r, const leg *l);
 
 #endif
