@@ -45,7 +45,7 @@ def axes(length: int) -> list[str]:
 def point(row: dict[str, str]) -> list[str]:
     x = x_of(float(row["spirfft_ms"]) * 1e9 / int(row["shape"]) / int(row["batch"]))
     y = y_of(float(row["error"]))
-    beside = -8 if row["execution"] == "f64" else 8  # fixed point lies just to its right
+    beside = -8 if row["execution"] in ("f16", "f64") else 8  # each has a close neighbour
     return [
         f'<circle cx="{x:.0f}" cy="{y:.0f}" r="4" fill="#1f5fbf"/>',
         label(x + beside, y + 4, row["execution"], "start" if beside > 0 else "end"),
