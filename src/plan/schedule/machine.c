@@ -69,7 +69,7 @@ static const machine MACHINES[] = {
         .relay_reach_bytes = 27 * MIB,
         .relay_margin_bytes = 7 * MIB,
         .relay_ring_lags = 2,
-        .relay_ring_cost = 0.08,
+        .relay_ring_cost = 0.2,
         .relay_short_run_cost = 0.1,
         .relay_latency = 1000,
     },

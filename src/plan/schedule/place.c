@@ -1,7 +1,6 @@
 /* Finds a home for each array between passes: in the caller's memory where it fits and may be, and
  * otherwise in the scratch. Working back from the output, each tries to lie where the next does. */
 #include "src/base/util.h"
-#include "src/plan/rewrite/ops.h"
 #include "src/plan/schedule/scratch.h"
 
 #include <math.h>
@@ -11,23 +10,6 @@ static bool share_memory(const problem *task, const array *a, const array *b)
     if (a->home == SLOT_SCRATCH || b->home == SLOT_SCRATCH)
         return a->home == b->home && a->offset == b->offset;
     return a->home == b->home || task->flags & SPIRFFT_IN_PLACE;
-}
-
-/* Whether steps [first, end) write each index along `dims` only over its own input. */
-static bool works_in_place(const flow *f, uint32_t first, uint32_t end, dim_set dims)
-{
-    const step *s = &f->steps[first];
-    for (uint32_t i = 0; i < s->shape.order.count; i++) {
-        dim d = s->shape.order.dims[i];
-        if (!(dims & dim_bit(d)) || (d == DIM_BATCH && f->plan->task->batch == 1))
-            continue;
-        chain_stride from = chain_follow(f, s->read, d),
-                     to = chain_follow(f, f->steps[end - 1].write, d);
-        if (!from.linear || !to.linear || from.reflected != to.reflected ||
-            (from.bytes != to.bytes && s->shape.extents[d] > 1))
-            return false;
-    }
-    return true;
 }
 
 static bool pass_in_place(const flow *f, const pass *p)

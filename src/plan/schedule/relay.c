@@ -81,12 +81,11 @@ static workload widened(workload work, const workload *envelope)
 /* A guess at what placement will find: a pass that transposes or shrinks cannot work in place. */
 static bool needs_ring(const flow *f, const leg *l)
 {
-    bool has_two_arrays =
-        l->passes[0].tile->first == 0 && !(f->plan->task->flags & SPIRFFT_IN_PLACE);
+    bool has_two_arrays = leg_first(l) == 0 && !(f->plan->task->flags & SPIRFFT_IN_PLACE);
     for (uint32_t i = has_two_arrays; i < l->pass_count; i++) {
         const tile *t = l->passes[i].tile;
         if (t->load.line_bytes > t->store.line_bytes + t->store.line_bytes / 16 ||
-            (t->load.line_pitch != t->store.line_pitch && (t->load.across || t->store.across)))
+            !works_in_place(f, t->first, t->end, t->lines & ~dim_bit(DIM_BATCH)))
             return true;
     }
     return false;

@@ -105,6 +105,9 @@ typedef struct route {
 /* The dims that steps [first, end) treat alike and apart. */
 dim_set independent_dims(const flow *f, uint32_t first, uint32_t end);
 
+/* Whether steps [first, end) write each index along `dims` only over its own input. */
+bool works_in_place(const flow *f, uint32_t first, uint32_t end, dim_set dims);
+
 /* NULL if these steps cannot be one pass. */
 const tile *tile_create(const flow *f, uint32_t first, uint32_t end);
 

@@ -45,6 +45,22 @@ dim_set independent_dims(const flow *f, uint32_t first, uint32_t end)
     return dims;
 }
 
+bool works_in_place(const flow *f, uint32_t first, uint32_t end, dim_set dims)
+{
+    const step *s = &f->steps[first];
+    for (uint32_t i = 0; i < s->shape.order.count; i++) {
+        dim d = s->shape.order.dims[i];
+        if (!(dims & dim_bit(d)) || (d == DIM_BATCH && f->plan->task->batch == 1))
+            continue;
+        chain_stride from = chain_follow(f, s->read, d),
+                     to = chain_follow(f, f->steps[end - 1].write, d);
+        if (!from.linear || !to.linear || from.reflected != to.reflected ||
+            (from.bytes != to.bytes && s->shape.extents[d] > 1))
+            return false;
+    }
+    return true;
+}
+
 bool step_continues(const flow *f, const tile *t, uint32_t which)
 {
     const step *s = &f->steps[which];
@@ -77,7 +93,19 @@ static dim_list sorted_dims(const flow *f, const shape *s, dim_set dims, const o
     return sorted;
 }
 
-/* The batch is the slowest line, so that its count is free, unless it is the fastest in memory. */
+/* Whether the tile multiplies by a filter that the data would push out of the cache between items.
+ */
+static bool has_large_filter(const flow *f, const tile *t)
+{
+    int64_t bytes = 0;
+    for (uint32_t i = t->first + 1; i < t->end; i++)
+        for (const op *link = f->steps[i].read; link->class; link = link->next)
+            bytes = MAX(bytes, link->filter_bytes);
+    return 4.0 * (double)bytes > f->plan->machine->cache_bytes;
+}
+
+/* The batch is the slowest line, so that its count is free, unless it is the fastest in memory or
+ * its rows gain by sharing a filter. */
 static dim_list order_lines(const flow *f, const tile *t)
 {
     const step *first = &f->steps[t->first];
@@ -87,7 +115,11 @@ static dim_list order_lines(const flow *f, const tile *t)
         return sorted_dims(f, &first->shape, t->lines, first->read, write);
     dim_list lines =
         sorted_dims(f, &first->shape, t->lines & ~dim_bit(DIM_BATCH), first->read, write);
-    lines.dims[lines.count++] = DIM_BATCH;
+    uint32_t place = lines.count++;
+    if (place > 0 && lines.dims[0] != all.dims[0] && has_large_filter(f, t))
+        for (; place > 0; place--)
+            lines.dims[place] = lines.dims[place - 1];
+    lines.dims[place] = DIM_BATCH;
     return lines;
 }
 
