@@ -10,7 +10,7 @@ target_link_options(test_threads PRIVATE -fsanitize=thread)
 target_include_directories(test_threads PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(test_threads PRIVATE ${spirfft_dependencies} PkgConfig::cmocka)
 spirfft_add_command_test(threads COMMAND test_threads
-  ENVIRONMENT TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/threads.supp)
+  ENVIRONMENT TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/threads.supp)
 
 # libFuzzer comes only with Clang, whichever compiler builds the rest.
 find_program(CLANG clang REQUIRED)
