@@ -39,3 +39,7 @@ add_fuzzer(fuzz_files ../tools/fuzz.c
            "/(src/(base/|math/wide)|tools/(bench/(cases|csv|workload)|cli/npy|common/))" 20000)
 add_fuzzer(fuzz_plan fuzz_plan.c
            "/(codegen/|embedded_shaders|src/(base/|math/|plan/|config|overlap|problem|side))" 1000)
+
+# This puts the fuzzers in the compilation database, where the linter finds its files.
+add_library(fuzzers_checked OBJECT fuzz_cache.c fuzz_plan.c)
+target_link_libraries(fuzzers_checked PRIVATE spirfft_internal)
