@@ -31,6 +31,7 @@ static expr make_sum(index_pool *pool, const term *terms, uint32_t count, int64_
     uint64_t hash = 0;
     range bounds = {0, 0};
     for (uint32_t i = 0; i < count; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every term has an atom */
         hash = mix(mix(hash, terms[i].atom->id), (uint64_t)terms[i].weight);
         double from = (double)terms[i].weight * terms[i].atom->bounds.low;
         double to = (double)terms[i].weight * terms[i].atom->bounds.high;

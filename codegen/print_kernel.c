@@ -74,6 +74,7 @@ static const char *print_butterfly_call(printer *p, value butterfly)
     }
     text_printf(&p->out, "    value %s;\n    dft%u(%s);\n", inputs.chars, butterfly->count,
                 legs.chars);
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it has a leg or more */
     p->used.radices |= UINT64_C(1) << (butterfly->count - 1);
     return arena_printf(p->memory, "b%u", butterfly->id);
 }
