@@ -23,6 +23,15 @@ typedef struct search {
     ending *endings;
 } search;
 
+/* Rounds can cut up a batch but not an item, so tiles too many for one dispatch are a last resort,
+ * which placement refuses. */
+static double crowding_penalty(const flow *f, const tile *t, const schedule *s)
+{
+    double groups = f->plan->limits.max_groups;
+    double lines = (double)shape_size(&f->steps[t->first].shape, t->lines & ~dim_bit(DIM_BATCH));
+    return groups > 0 && lines > groups * groups * s->lines ? 1e6 : 1;
+}
+
 static leg best_single(const flow *f, const stretch *part)
 {
     const planner *plan = f->plan;
@@ -34,7 +43,7 @@ static leg best_single(const flow *f, const stretch *part)
         const schedule *s = &part->options.schedules[i];
         setting given = {ceil((double)t->line_count / s->lines), .memory_share = memory_share};
         double cycles = plan->machine->launch_cycles + pass_cycles(plan->machine, &s->work, &given);
-        cycles *= variant_noise(plan, (uint64_t)t->first << 32 | i);
+        cycles *= variant_noise(plan, (uint64_t)t->first << 32 | i) * crowding_penalty(f, t, s);
         if (cycles < best.cycles) {
             best.passes[0].schedule = *s;
             best.slab_lines = s->lines;
