@@ -83,6 +83,14 @@ TEST(layouts_and_precisions)
                  "shape=48 convolution=circular input=bf16 output=f64 forward=f64");
 }
 
+/* With no barrier between them, only the data order a 16-bit store after the load that it replaces.
+ */
+TEST(sixteen_bit_reals_in_place_within_one_thread)
+{
+    assert_lines("shape=1 batch=4 kind=r2c precision=f16 convolution=same filter_shape=2 "
+                 "disable=addresses way=same_array");
+}
+
 TEST(a_line_that_fits_one_workgroup_takes_one_pass)
 {
     spirfft_plan *plan = plan_line("shape=256 batch=4 convolution=circular");
