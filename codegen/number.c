@@ -38,7 +38,7 @@ static const number_row rows[] = {
     [SPIRFFT_F32] =
         {
             {"f32", FORMAT_F32, FORMAT_F32, .words = 2, .root_bytes = 8, .bits = 24,
-             .max_radix = 40, .add_cost = 2, .multiply_cost = 4},
+             .max_radix = 40, .two_way = true, .add_cost = 2, .multiply_cost = 4},
             .file = "kernel/number/f32.glsl",
             .hook_file = "spirfft/f32.glsl",
             .formats = BIT(F32),
@@ -48,7 +48,7 @@ static const number_row rows[] = {
     [SPIRFFT_F64] =
         {
             {"f64", FORMAT_F64, FORMAT_F64, .words = 4, .root_bytes = 16, .bits = 53,
-             .max_radix = 16, .add_cost = 4, .multiply_cost = 8},
+             .max_radix = 16, .two_way = true, .add_cost = 4, .multiply_cost = 8},
             .file = "kernel/number/f64.glsl",
             .hook_file = "spirfft/f64.glsl",
             .formats = BIT(F32) | BIT(F64),
@@ -58,7 +58,7 @@ static const number_row rows[] = {
     [SPIRFFT_F64_EMULATED] =
         {
             {"f64-emulated", FORMAT_F64, FORMAT_F64, .words = 4, .root_bytes = 16, .bits = 53,
-             .max_radix = 6, .bulky = true, .add_cost = 250, .multiply_cost = 680},
+             .max_radix = 6, .bulky = true, .two_way = true, .add_cost = 250, .multiply_cost = 680},
             .file = "kernel/number/f64_emulated.glsl",
             .hook_file = "spirfft/f64e.glsl",
             .formats = BIT(F64),

@@ -226,7 +226,7 @@ typedef enum spirfft_plan_flag {
      * one. Without the flag, in-place execution of matching layouts may cost a copy. */
     SPIRFFT_IN_PLACE = 1 << 0,
     SPIRFFT_DESTROY_INPUT = 1 << 1, /* the input may serve as scratch */
-    SPIRFFT_FORWARD_ONLY = 1 << 2,  /* halves the work of planning */
+    SPIRFFT_FORWARD_ONLY = 1 << 2,  /* can halve the work of planning */
     SPIRFFT_INVERSE_ONLY = 1 << 3,
     SPIRFFT_SPLIT_SIGNAL = 1 << 4, /* real and imaginary parts lie in two arrays of one layout */
     SPIRFFT_SPLIT_SPECTRUM = 1 << 5,

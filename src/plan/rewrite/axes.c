@@ -104,10 +104,11 @@ static bool same_side(const side *a, const side *b, uint32_t rank)
 bool differ_by_conjugation(const problem *a, const problem *b)
 {
     wide scale = total_scale(a), other_scale = total_scale(b);
-    return !a->real && !a->convolution && !a->hooks.source && !b->hooks.source &&
-           a->execution == b->execution && a->flags == b->flags && scale.hi == other_scale.hi &&
-           scale.lo == other_scale.lo && same_side(&a->input, &b->input, a->rank) &&
-           same_side(&a->output, &b->output, a->rank) && !has_trig_axis(a);
+    return number_of(a->execution)->two_way && !a->real && !a->convolution && !a->hooks.source &&
+           !b->hooks.source && a->execution == b->execution && a->flags == b->flags &&
+           scale.hi == other_scale.hi && scale.lo == other_scale.lo &&
+           same_side(&a->input, &b->input, a->rank) && same_side(&a->output, &b->output, a->rank) &&
+           !has_trig_axis(a);
 }
 
 static void rewrite_transform(flow *f)

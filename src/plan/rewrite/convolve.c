@@ -142,7 +142,6 @@ static void multiply_by_filter(flow *f, const digits *parts)
     link.start = parts->parent;
     link.dim = DIM_NONE;
     link.length = 1;
-    link.filter_bytes = f->filter.strides[DIM_BATCH];
     for (dim axis = 0; axis < task->rank; axis++) {
         f->filter.strides[axis] =
             stored.lengths[axis] > 1 ? (int64_t)stored.strides[axis] * bytes : 0;

@@ -59,7 +59,6 @@ typedef struct op {
     int64_t n, start, length;
     wide factor;
     table table;
-    int64_t filter_bytes; /* of a spectrum that it reads anew for each batch item */
     const struct op *source, *sink;
     /* Each of these dims moves `dim` by its weight. */
     uint32_t digit_count;

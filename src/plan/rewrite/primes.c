@@ -95,7 +95,6 @@ void rewrite_bluestein(flow *f, dim along, int64_t padded)
     op filter = digits_op(&OP_TABLE, &parts, parts.split.count, false);
     filter.table =
         (table){TABLE_CHIRP_SPECTRUM, (int32_t)bits.extra, n, padded, .order = parts.split};
-    filter.filter_bytes = padded * format_of(f->plan->type->exact)->bytes;
     flow_read(f, filter);
     rewrite_unscrambling_inverse(f, &parts);
     f->scale = scale;

@@ -93,19 +93,7 @@ static dim_list sorted_dims(const flow *f, const shape *s, dim_set dims, const o
     return sorted;
 }
 
-/* Whether the tile multiplies by a filter that the data would push out of the cache between items.
- */
-static bool has_large_filter(const flow *f, const tile *t)
-{
-    int64_t bytes = 0;
-    for (uint32_t i = t->first + 1; i < t->end; i++)
-        for (const op *link = f->steps[i].read; link->class; link = link->next)
-            bytes = MAX(bytes, link->filter_bytes);
-    return 4.0 * (double)bytes > f->plan->machine->cache_bytes;
-}
-
-/* The batch is the slowest line, so that its count is free, unless it is the fastest in memory or
- * its rows gain by sharing a filter. */
+/* The batch is the slowest line, so that its count is free, unless it is the fastest in memory. */
 static dim_list order_lines(const flow *f, const tile *t)
 {
     const step *first = &f->steps[t->first];
@@ -115,11 +103,7 @@ static dim_list order_lines(const flow *f, const tile *t)
         return sorted_dims(f, &first->shape, t->lines, first->read, write);
     dim_list lines =
         sorted_dims(f, &first->shape, t->lines & ~dim_bit(DIM_BATCH), first->read, write);
-    uint32_t place = lines.count++;
-    if (place > 0 && lines.dims[0] != all.dims[0] && has_large_filter(f, t))
-        for (; place > 0; place--)
-            lines.dims[place] = lines.dims[place - 1];
-    lines.dims[place] = DIM_BATCH;
+    lines.dims[lines.count++] = DIM_BATCH;
     return lines;
 }
 
