@@ -31,7 +31,9 @@ static spirfft_status choose_execution(const spirfft_config *config, uint32_t fe
     if (task->execution != SPIRFFT_F64 || (features & SPIRFFT_FEATURE_FLOAT64))
         return SPIRFFT_OK;
     if (asked == SPIRFFT_PRECISION_DEFAULT) {
-        task->execution = SPIRFFT_F64_FIXED;
+        /* Only emulation gives the bits that a device with doubles does. */
+        bool reproducible = config->flags & SPIRFFT_REPRODUCIBLE;
+        task->execution = reproducible ? SPIRFFT_F64_EMULATED : SPIRFFT_F64_FIXED;
         return SPIRFFT_OK;
     }
     const char *direction = inverse ? "inverse" : "forward";

@@ -271,7 +271,8 @@ typedef struct spirfft_config {
     /*     input_precision --forward--> precision --inverse--> output_precision
      *
      * `precision` is the spectrum's format, F32 if unset, and the default for all the others.
-     * With F64 there and execution unset, a device that has no doubles runs F64_FIXED. */
+     * With F64 there and execution unset, a device that has no doubles runs F64_FIXED, or
+     * F64_EMULATED if the plan is to be reproducible. */
     spirfft_precision precision;
     spirfft_precision exec_precision;
     spirfft_precision forward_precision; /* execution, in one direction */

@@ -52,6 +52,8 @@ TEST(doubles_are_stood_in_for_only_if_execution_is_unset)
     result = from_line("shape=8 precision=f64 inverse=f64-emulated", 0);
     assert_int_equal(result.forward.execution, SPIRFFT_F64_FIXED);
     assert_int_equal(result.inverse.execution, SPIRFFT_F64_EMULATED);
+    result = from_line("shape=8 precision=f64 flags=reproducible", 0);
+    assert_int_equal(result.forward.execution, SPIRFFT_F64_EMULATED);
     assert_fails(try_line("shape=8 exec=f64", 0, &result, &error), SPIRFFT_ERROR_UNSUPPORTED,
                  "SPIRFFT_F64_EMULATED");
     assert_fails(try_line("shape=8 inverse=f64", 0, &result, &error), SPIRFFT_ERROR_UNSUPPORTED,

@@ -117,6 +117,7 @@ int main(void)
         cmocka_unit_test(several_filters_and_matrices_of_them),
         cmocka_unit_test(convolutions_past_one_workgroup),
         cmocka_unit_test(layouts_and_precisions),
+        cmocka_unit_test(sixteen_bit_reals_in_place_within_one_thread),
         cmocka_unit_test(a_line_that_fits_one_workgroup_takes_one_pass),
         cmocka_unit_test(an_identity_filter_gives_back_the_image),
     };

@@ -51,8 +51,10 @@ int main(int argc, char **argv)
     for (int i = 0; i < 2; i++) {
         if (verdicts[i].bound > 0)
             printf("%s: error %.3g, bound %.3g, %.2f times FFTW's\n",
-                   i == 0 ? "forward" : "inverse", verdicts[i].error, verdicts[i].bound,
-                   verdicts[i].ratio);
+                   test.config.convolution ? "convolve"
+                   : i == 0                ? "forward"
+                                           : "inverse",
+                   verdicts[i].error, verdicts[i].bound, verdicts[i].ratio);
     }
     return finish_tests(!passed);
 }

@@ -1,6 +1,7 @@
 /* Lists the ways for a workgroup to do a tile: threads to a line, radices, lines, and window. */
 #include "codegen/butterfly.h"
 #include "src/base/util.h"
+#include "src/math/primes.h"
 #include "src/plan/schedule/route.h"
 
 #include <math.h>
@@ -15,9 +16,9 @@ enum {
 
 static bool is_radix(const planner *plan, int64_t radix)
 {
-    static const uint64_t primes = 0xa08a28acU; /* bit p, below 32 */
     return radix <= MIN(plan->model->max_radix, thread_capacity(plan)) ||
-           (radix <= largest_direct_prime(plan) && primes >> radix & 1);
+           (radix <= largest_direct_prime(plan) &&
+            smallest_prime_factor((uint64_t)radix) == (uint64_t)radix);
 }
 
 typedef struct radix_search {
