@@ -2,6 +2,7 @@
 
 #include "src/base/util.h"
 #include "src/config.h"
+#include "src/math/primes.h"
 #include "src/side.h"
 
 #include <string.h>
@@ -21,6 +22,25 @@ static format_id memory_format(const spirfft_config *config, spirfft_precision c
     return number_of(either(choice, either(config->precision, SPIRFFT_F32)))->memory;
 }
 
+int64_t logical_length(spirfft_axis kind, int64_t n)
+{
+    if (kind == SPIRFFT_AXIS_SKIP || kind == SPIRFFT_AXIS_MIX)
+        return 1;
+    if (kind == SPIRFFT_AXIS_FOURIER)
+        return n;
+    return 2 * (n + (kind == SPIRFFT_AXIS_DST1) - (kind == SPIRFFT_AXIS_DCT1));
+}
+
+static bool outgrows_narrow_range(const problem *task)
+{
+    bool outgrows = task->convolution != SPIRFFT_CONVOLUTION_NONE;
+    for (uint32_t axis = 0; axis < task->rank; axis++) {
+        uint64_t length = (uint64_t)logical_length(task->axes[axis], (int64_t)task->shape[axis]);
+        outgrows |= largest_prime_factor(length) > LONGEST_NARROW_PRIME;
+    }
+    return outgrows;
+}
+
 static spirfft_status choose_execution(const spirfft_config *config, uint32_t features,
                                        problem *task, spirfft_error *error)
 {
@@ -28,6 +48,11 @@ static spirfft_status choose_execution(const spirfft_config *config, uint32_t fe
     spirfft_precision own = inverse ? config->inverse_precision : config->forward_precision;
     spirfft_precision asked = either(own, config->exec_precision);
     task->execution = either(asked, either(config->precision, SPIRFFT_F32));
+    /* Hooks are written for one type, so theirs must not change with the shape. */
+    bool is_open = asked == SPIRFFT_PRECISION_DEFAULT && !config->forward_hooks.source &&
+                   !config->inverse_hooks.source;
+    if (is_open && number_of(task->execution)->narrow && outgrows_narrow_range(task))
+        task->execution = SPIRFFT_F32;
     if (task->execution != SPIRFFT_F64 || (features & SPIRFFT_FEATURE_FLOAT64))
         return SPIRFFT_OK;
     if (asked == SPIRFFT_PRECISION_DEFAULT) {

@@ -9,6 +9,9 @@ enum { DIRECTION_COUNT = SPIRFFT_PREPARE_FILTER + 1 };
 /* Indices along an axis are 32-bit in kernels; offsets and counts of elements are 64-bit. */
 #define MAX_AXIS_LENGTH (UINT64_C(1) << 31)
 
+/* The values inside a convolution of n points spread over sqrt(n) times the range of its result. */
+enum { LONGEST_NARROW_PRIME = 1024 };
+
 typedef enum packing {
     PACKING_COMPLEX,
     PACKING_REAL,
@@ -55,6 +58,9 @@ typedef struct problem {
  * to the config's strings. `features` are the device's spirfft_feature bits. */
 spirfft_status problems_from_config(const spirfft_config *config, uint32_t features,
                                     problem problems[2], uint32_t *count, spirfft_error *error);
+
+/* The length of the DFT that a transform along an axis is equal to. */
+int64_t logical_length(spirfft_axis kind, int64_t n);
 
 /* How one side lies in memory, for checking, slicing and staging it. All sizes are in bytes. */
 typedef struct footprint {

@@ -272,7 +272,8 @@ typedef struct spirfft_config {
      *
      * `precision` is the spectrum's format, F32 if unset, and the default for all the others.
      * With F64 there and execution unset, a device that has no doubles runs F64_FIXED, or
-     * F64_EMULATED if the plan is to be reproducible. */
+     * F64_EMULATED if the plan is to be reproducible. With F16, execution unset and no hooks,
+     * convolutions and lengths with a prime factor above 1024 run in F32, for its range. */
     spirfft_precision precision;
     spirfft_precision exec_precision;
     spirfft_precision forward_precision; /* execution, in one direction */

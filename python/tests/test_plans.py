@@ -33,7 +33,7 @@ def test_a_plan_describes_itself():
     assert info.exec_precision.startswith("f64")
     assert len(plan.glsl("inverse")) == info.dispatches
     assert "void main" in plan.glsl("inverse")[0]
-    assert "8" in plan.explain()
+    assert "of shape 8:" in plan.explain()
     assert plan.inverse(noise((3, 5))).dtype == np.float32
     with pytest.raises(ValueError, match="INVERSE only"):
         plan.forward(np.ones((3, 8)))

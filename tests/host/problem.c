@@ -60,6 +60,23 @@ TEST(doubles_are_stood_in_for_only_if_execution_is_unset)
                  "inverse_precision is SPIRFFT_F64");
 }
 
+TEST(halves_give_way_to_floats_where_their_range_is_too_small)
+{
+    static const char *const floats[] = {"shape=3x2062", "shape=1030 kind=dst1",
+                                         "shape=8 convolution=circular"};
+    static const char *const halves[] = {"shape=1021", "shape=65536", "shape=1031 exec=f16",
+                                         "shape=1031x4 axes=skip"};
+    char line[80];
+    for (size_t i = 0; i < COUNT_OF(floats); i++) {
+        snprintf(line, sizeof line, "precision=f16 %s", floats[i]);
+        assert_int_equal(from_line(line, 0).forward.execution, SPIRFFT_F32);
+    }
+    for (size_t i = 0; i < COUNT_OF(halves); i++) {
+        snprintf(line, sizeof line, "precision=f16 %s", halves[i]);
+        assert_int_equal(from_line(line, 0).forward.execution, SPIRFFT_F16);
+    }
+}
+
 static footprint input_of(const char *line)
 {
     problem task = from_line(line, 0).forward;
@@ -152,6 +169,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(precisions_fall_back_on_one_another),
         cmocka_unit_test(doubles_are_stood_in_for_only_if_execution_is_unset),
+        cmocka_unit_test(halves_give_way_to_floats_where_their_range_is_too_small),
         cmocka_unit_test(footprints),
         cmocka_unit_test(random_configs_are_laid_out_as_the_manual_says),
         cmocka_unit_test(overlap_and_density_are_decided_exactly),

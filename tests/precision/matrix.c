@@ -121,7 +121,8 @@ TEST(every_algorithm_in_every_variant)
 /* The spectrum divided by so large a size is near the subnormals. */
 TEST(half_precision_convolves_a_large_image)
 {
-    assert_lines("shape=3200x2048 kind=r2c precision=f16 convolution=circular filter_shape=9,9");
+    assert_lines("shape=3200x2048 kind=r2c precision=f16 exec=f16 convolution=circular "
+                 "filter_shape=9,9");
 }
 
 int main(int argc, char **argv)

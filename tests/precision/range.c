@@ -55,6 +55,15 @@ TEST(halves_stay_in_range_whenever_the_result_does)
     }
 }
 
+TEST(halves_do_not_underflow_inside_a_convolution)
+{
+    assert_lines(
+        "shape=20011 precision=f16 exec=f16 norm=forward flags=forward_only",
+        "shape=257 batch=4 precision=f16 norm=forward flags=forward_only",
+        "shape=37x37 precision=f16 norm=backward flags=inverse_only",
+        "shape=64x64 precision=f16 convolution=circular filter_shape=1,1 forward_scale=0.003");
+}
+
 static quad_complex huge_noise(sample at)
 {
     return noise_times(at, 1e30);
@@ -203,6 +212,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(halves_are_scaled_before_they_narrow),
         cmocka_unit_test(halves_stay_in_range_whenever_the_result_does),
+        cmocka_unit_test(halves_do_not_underflow_inside_a_convolution),
         cmocka_unit_test(scales_of_any_size),
         cmocka_unit_test(fixed_point_is_as_exact_for_any_input),
         cmocka_unit_test(fixed_point_is_as_exact_at_length),

@@ -69,8 +69,11 @@ void explain_route(text *out, const route *r)
 {
     static const char *const directions[] = {"forward", "inverse", "convolve", "prepare filter"};
     const planner *plan = r->flow->plan;
-    text_printf(out, "%s, executed in %s: %llu bytes of scratch, %llu items a round\n",
-                directions[plan->task->direction], plan->type->name,
+    text_printf(out, "%s, executed in %s, of shape ", directions[plan->task->direction],
+                plan->type->name);
+    for (uint32_t axis = 0; axis < plan->task->rank; axis++)
+        text_printf(out, "%s%llu", axis ? "x" : "", (unsigned long long)plan->task->shape[axis]);
+    text_printf(out, ": %llu bytes of scratch, %llu items a round\n",
                 (unsigned long long)r->scratch_bytes, (unsigned long long)r->round_items);
     for (uint32_t i = 0; i < r->leg_count; i++) {
         const leg *l = &r->legs[i];

@@ -1,5 +1,5 @@
 /* A whole problem, axis by axis. Padding joins just before its axis is transformed and cropping
- * just after, so no step ever runs over a row of zeros or one that will be dropped. */
+ * just after, so no other axis's steps run over rows of zeros or rows to be dropped. */
 #include "codegen/shader.h"
 #include "src/plan/rewrite/rewrites.h"
 
@@ -40,6 +40,18 @@ static void crop(flow *f, dim axis)
 {
     const spirfft_gap *gap = &f->plan->task->output.gaps[axis];
     write_with_gap(f, axis, (int64_t)gap->start, (int64_t)gap->length);
+}
+
+/* Rows to be dropped are never read. Rows of zeros must be written, so they go through the passes.
+ */
+static void resize_untransformed(flow *f, dim axis)
+{
+    const side *output = &f->plan->task->output;
+    pad(f, axis);
+    if (output->gaps[axis].length == 0)
+        return;
+    flow_read(f, reopen_op(output, axis));
+    f->shape.extents[axis] -= (int64_t)output->gaps[axis].length;
 }
 
 static void rewrite_trig_axes(flow *f)
@@ -118,7 +130,7 @@ static void rewrite_transform(flow *f)
     f->scale = total_scale(task);
     for (dim axis = 0; axis < task->rank; axis++)
         if (task->axes[axis] == SPIRFFT_AXIS_SKIP)
-            pad(f, axis);
+            resize_untransformed(f, axis);
     if (!trig_last)
         rewrite_trig_axes(f);
     if (f->plan->two_way)
@@ -128,9 +140,6 @@ static void rewrite_transform(flow *f)
         flow_write(f, (op){.class = &OP_CONJUGATE_IF_INVERSE});
     if (trig_last)
         rewrite_trig_axes(f);
-    for (dim axis = 0; axis < task->rank; axis++)
-        if (task->axes[axis] == SPIRFFT_AXIS_SKIP)
-            crop(f, axis);
 }
 
 flow *flow_create(planner *plan, const choices *wanted)

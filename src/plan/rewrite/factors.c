@@ -134,7 +134,9 @@ method choose_method(flow *f, dim along)
             offer_factors(&list, plan, n);
         else if (is_smooth(plan, n - 1) && n - 1 <= tile_capacity(plan))
             offer(&list, (method){.algorithm = ALGORITHM_RADER});
-        offer_bluestein(&list, n);
+        /* The longer the convolution, the more of a narrow type's range it takes. */
+        if (!plan->type->narrow || n <= LONGEST_NARROW_PRIME || list.count == 0)
+            offer_bluestein(&list, n);
     }
     if (list.count == 0 || n > (int64_t)UINT32_MAX + 1)
         arena_fail(plan->memory, SPIRFFT_ERROR_TOO_LARGE,

@@ -4,18 +4,33 @@
 
 #include <math.h>
 
-/* For a narrow type. The convolution's first DFT can be sqrt(n) times as large as its result, so
- * it shrinks by that much more, and the filter makes up for it. */
+/* How a narrow type's shrinking is spread, in bits. The convolution's first DFT can be sqrt(n)
+ * times as large as its result, so it shrinks by `early` more than is `kept`. The filter gains that
+ * back, and `late` more for the second DFT to lose, so that the product is not needlessly small. */
 typedef struct headroom {
-    uint32_t kept, extra;
+    uint32_t kept, early, late;
 } headroom;
 
 static headroom take_headroom(flow *f, int64_t n)
 {
-    headroom bits = {flow_take_shrink(f, n), 0};
-    if (f->plan->type->narrow)
-        bits.extra = MIN((ceil_log2(n) + 1) / 2, ceil_log2(n) - bits.kept);
+    headroom bits = {.kept = flow_take_shrink(f, n)};
+    if (f->plan->type->narrow) {
+        uint32_t root = (ceil_log2(n) + 1) / 2;
+        bits.early = MIN(root, ceil_log2(n) - bits.kept);
+        bits.late = MAX(root - 1, bits.early) - bits.early;
+    }
     return bits;
+}
+
+static int32_t filter_gain(headroom bits)
+{
+    return (int32_t)(bits.early + bits.late);
+}
+
+/* The pending scale from which steps take so many bits, and no more. */
+static wide scale_for_shrinking(uint32_t bits)
+{
+    return wide_of(ldexp(NARROW_MARGIN, -(int)bits));
 }
 
 static wide power_of_two(int64_t exponent)
@@ -36,16 +51,19 @@ static const op_class OP_POWERS = {
 };
 
 /* Applies the filter. Element 0 stands outside the convolution: it joins frequency 0 here, which
- * adds it to every output, and output 0 leaves here. `source` and `sink` are the two OP_POWERS. */
+ * adds it to every output, and output 0 leaves here. `source` and `sink` are the two OP_POWERS,
+ * and `length` is headroom.late. */
 static void write_rader_filter(emitter *e, const op *self, point at, value v)
 {
     kernel *k = e->k;
     point origin = point_if(point_at(at, self->dim, ix(0)), ix_equal(at.at[self->dim], ix(0)));
     value first = value_scaled(k, chain_read(e, self->source->next, origin), self->factor);
-    chain_write(e, self->sink->next, origin,
-                value_add(k, first, value_scaled(k, v, power_of_two(self->table.gain))));
+    chain_write(
+        e, self->sink->next, origin,
+        value_add(k, first, value_scaled(k, v, power_of_two(self->table.gain - self->length))));
     value filtered = value_mul(k, v, emit_entry(e, self->table, at.at[self->dim]));
-    chain_write(e, self->next, at, value_add(k, filtered, first));
+    chain_write(e, self->next, at,
+                value_add(k, filtered, value_scaled(k, first, power_of_two(self->length))));
 }
 
 static const op_class OP_RADER_FILTER = {
@@ -68,11 +86,12 @@ void rewrite_rader(flow *f, dim along)
 
     const op *source = flow_read(f, powers);
     f->shape.extents[along] = p - 1;
-    flow_step(f, along, bits.kept + bits.extra)->glued = scatters;
-    table spectrum = {TABLE_RADER_SPECTRUM, (int32_t)bits.extra, p, p - 1, .order = {1, {p - 1}}};
-    op *filter = flow_write(f, (op){&OP_RADER_FILTER, .dim = along, .table = spectrum,
-                                    .factor = power_of_two(-(int64_t)bits.kept), .source = source});
-    flow_step(f, along, 0)->glued = true;
+    flow_step(f, along, bits.kept + bits.early)->glued = scatters;
+    table spectrum = {TABLE_RADER_SPECTRUM, filter_gain(bits), p, p - 1, .order = {1, {p - 1}}};
+    op *filter =
+        flow_write(f, (op){&OP_RADER_FILTER, .dim = along, .table = spectrum, .length = bits.late,
+                           .factor = power_of_two(-(int64_t)bits.kept), .source = source});
+    flow_step(f, along, bits.late)->glued = true;
     filter->sink = flow_write(f, powers);
     f->shape.extents[along] = p;
     if (scatters)
@@ -90,12 +109,13 @@ void rewrite_bluestein(flow *f, dim along, int64_t padded)
 
     /* The steps inside take their shrinking from a scale of their own, and use it up. */
     wide scale = f->scale;
-    f->scale = wide_of(ldexp(NARROW_MARGIN, -(int)(bits.kept + bits.extra)));
+    f->scale = scale_for_shrinking(bits.kept + bits.early);
     digits parts = rewrite_scrambled_dft(f, along);
     op filter = digits_op(&OP_TABLE, &parts, parts.split.count, false);
     filter.table =
-        (table){TABLE_CHIRP_SPECTRUM, (int32_t)bits.extra, n, padded, .order = parts.split};
+        (table){TABLE_CHIRP_SPECTRUM, filter_gain(bits), n, padded, .order = parts.split};
     flow_read(f, filter);
+    f->scale = scale_for_shrinking(bits.late);
     rewrite_unscrambling_inverse(f, &parts);
     f->scale = scale;
 

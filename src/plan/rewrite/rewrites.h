@@ -56,9 +56,6 @@ void rewrite_c2r(flow *f, dim along, int64_t n);
 
 void rewrite_trig(flow *f, dim along, spirfft_axis kind, bool inverse, bool orthogonal);
 
-/* The length of the DFT that a transform along an axis is equal to. */
-int64_t logical_length(spirfft_axis kind, int64_t n);
-
 /* Sees complex data as real data with a DIM_PART, and back. */
 void rewrite_as_parts(flow *f);
 void rewrite_as_whole(flow *f);
@@ -80,6 +77,9 @@ problem filter_problem(const problem *convolution);
 
 void rewrite_input(flow *f);
 void rewrite_output(flow *f);
+
+/* From an index with the side's gap closed up to one that counts it. */
+op reopen_op(const side *array, dim axis);
 
 /* The problem's Fourier axes, fastest first, but for a halved one, which comes before them all. */
 dim_list fourier_axes(const flow *f);

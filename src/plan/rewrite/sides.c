@@ -7,7 +7,7 @@ static const side *side_of(const emitter *e, const op *self)
     return self->n ? &e->plan->task->output : &e->plan->task->input;
 }
 
-static op reopen_op(const side *array, dim axis)
+op reopen_op(const side *array, dim axis)
 {
     return (op){&OP_REOPEN, .dim = axis, .n = (int64_t)array->lengths[axis],
                 .start = (int64_t)array->gaps[axis].start,

@@ -209,15 +209,6 @@ void rewrite_trig(flow *f, dim along, spirfft_axis kind, bool inverse, bool orth
     }
 }
 
-int64_t logical_length(spirfft_axis kind, int64_t n)
-{
-    if (kind == SPIRFFT_AXIS_SKIP || kind == SPIRFFT_AXIS_MIX)
-        return 1;
-    if (kind == SPIRFFT_AXIS_FOURIER)
-        return n;
-    return 2 * (n + (kind == SPIRFFT_AXIS_DST1) - (kind == SPIRFFT_AXIS_DCT1));
-}
-
 static value weigh_part(emitter *e, const op *self, const point *at, value v)
 {
     (void)self;
