@@ -23,21 +23,21 @@ extern "C" {
 /* The fields that spirfft_config has too mean what they do there. */
 typedef struct spirfft_mpi_config {
     size_t struct_size;
+    spirfft_kind kind;                    /* SPIRFFT_C2C or SPIRFFT_R2C */
     uint32_t rank;                        /* 2 or 3 */
     uint64_t shape[SPIRFFT_MPI_MAX_RANK]; /* of the whole array; each length is below 2^31 */
-    spirfft_kind kind;                    /* SPIRFFT_C2C or SPIRFFT_R2C */
     spirfft_normalization normalization;
     spirfft_precision precision;
     spirfft_precision exec_precision;
+
+    /* `grid` cuts the spectrum along axes 1 and 2, which saves the exchange that would bring it
+     * back to 0 and 1. */
+    bool transposed;
 
     /* Into how many parts the signal's axes 0 and 1 are cut. The product is the size of the
      * communicator, whose ranks fill the grid row by row. The default is slabs, {size, 1}. A 3-D
      * array can be cut into pencils, by a grid such as MPI_Dims_create gives. */
     int grid[2];
-
-    /* The grid cuts the spectrum along axes 1 and 2, which saves the exchange that would bring it
-     * back to 0 and 1. */
-    bool transposed;
 } spirfft_mpi_config;
 
 #define SPIRFFT_MPI_CONFIG(...)                                                                    \

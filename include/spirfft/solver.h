@@ -55,15 +55,15 @@ typedef struct spirfft_expression_config {
     uint64_t batch;                                 /* default 1; batch * length < 2^32 */
     spirfft_operand operands[SPIRFFT_MAX_OPERANDS]; /* up to the first with no name */
 
+    spirfft_reduction reduction;
+    spirfft_element term; /* the type of a reduced expression: complex or real */
+    bool across_batch;    /* reduce to [length] results, where the default is [batch] */
+
     /* Such as "y = sf_add(sf_mul(a, x), y)", with the arithmetic library of docs/shaders.md. The
      * uints `at.index` and `at.batch` say which element it is. */
     const char *expression;
     const char *source;    /* GLSL functions for it to call */
     const char *constants; /* GLSL members, such as "float dt; uint seed;": at most 32 bytes */
-
-    spirfft_reduction reduction;
-    spirfft_element term; /* the type of a reduced expression: complex or real */
-    bool across_batch;    /* reduce to [length] results, where the default is [batch] */
 } spirfft_expression_config;
 
 #define SPIRFFT_EXPRESSION_CONFIG(...)                                                             \
@@ -105,15 +105,15 @@ typedef struct spirfft_matrix spirfft_matrix;
 typedef struct spirfft_matrix_config {
     size_t struct_size;
     spirfft_precision precision;
+    spirfft_element value_element;
+    spirfft_element vector_element; /* real vectors need real values */
+    bool wide_indices;              /* the two arrays of indices hold int64_t, not int32_t */
     uint64_t rows;
     uint64_t columns;
     uint64_t nonzeros;
     const void *row_pointers;   /* [rows + 1], from 0 up to `nonzeros` */
     const void *column_indices; /* [nonzeros] */
     const void *values;         /* [nonzeros] */
-    bool wide_indices;          /* the two arrays of indices hold int64_t, not int32_t */
-    spirfft_element value_element;
-    spirfft_element vector_element; /* real vectors need real values */
 } spirfft_matrix_config;
 
 #define SPIRFFT_MATRIX_CONFIG(...)                                                                 \

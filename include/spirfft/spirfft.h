@@ -317,14 +317,14 @@ SPIRFFT_API spirfft_status spirfft_plan_create(spirfft_context *context,
 SPIRFFT_API void spirfft_plan_destroy(spirfft_plan *plan);
 
 typedef struct spirfft_plan_info {
-    size_t struct_size;    /* set it before the call */
+    size_t struct_size; /* set it before the call */
+    spirfft_precision exec_precision;
     uint64_t input_bytes;  /* up to the end of the last element; if split, of each array */
     uint64_t output_bytes; /* either is 0 where a hook replaces the access */
     uint64_t scratch_bytes;
     uint64_t table_bytes;
     uint32_t passes; /* how often the data go through memory or the last-level cache */
     uint32_t dispatches;
-    spirfft_precision exec_precision;
 } spirfft_plan_info;
 
 SPIRFFT_API spirfft_status spirfft_plan_get_info(const spirfft_plan *plan,

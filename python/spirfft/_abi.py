@@ -129,13 +129,13 @@ class Config(Sized):
 class PlanInfo(Sized):
     _fields_ = (
         ("struct_size", c_size_t),
+        ("exec_precision", c_int),
         ("input_bytes", c_uint64),
         ("output_bytes", c_uint64),
         ("scratch_bytes", c_uint64),
         ("table_bytes", c_uint64),
         ("passes", c_uint32),
         ("dispatches", c_uint32),
-        ("exec_precision", c_int),
     )
 
 
@@ -171,12 +171,12 @@ class ExpressionConfig(Sized):
         ("length", c_uint64),
         ("batch", c_uint64),
         ("operands", Operand * MAX_OPERANDS),
-        ("expression", c_char_p),
-        ("source", c_char_p),
-        ("constants", c_char_p),
         ("reduction", c_int),
         ("term", c_int),
         ("across_batch", c_bool),
+        ("expression", c_char_p),
+        ("source", c_char_p),
+        ("constants", c_char_p),
     )
 
 
@@ -194,15 +194,15 @@ class MatrixConfig(Sized):
     _fields_ = (
         ("struct_size", c_size_t),
         ("precision", c_int),
+        ("value_element", c_int),
+        ("vector_element", c_int),
+        ("wide_indices", c_bool),
         ("rows", c_uint64),
         ("columns", c_uint64),
         ("nonzeros", c_uint64),
         ("row_pointers", c_void_p),
         ("column_indices", c_void_p),
         ("values", c_void_p),
-        ("wide_indices", c_bool),
-        ("value_element", c_int),
-        ("vector_element", c_int),
     )
 
 

@@ -3,6 +3,7 @@
     abi.py LIBRARY [--update]
 
 A line may be added to that file, and a struct's size may grow. Any other change breaks callers.
+A struct that carries its size may not end in padding: a field added there would not change it.
 """
 
 import difflib
@@ -44,13 +45,25 @@ def describe(node: dict[str, Any]) -> Iterator[str]:
             yield f'printf("{field} = %d\\n", {field});'
 
 
-def layouts() -> list[str]:
+def forbid_tail_padding(node: dict[str, Any]) -> Iterator[str]:
+    fields = [member["name"] for member in node.get("inner", []) if member["kind"] == "FieldDecl"]
+    if "struct_size" in fields:
+        struct, last = f"struct {node['name']}", fields[-1]
+        end = f"offsetof({struct}, {last}) + sizeof (({struct} *)0)->{last}"
+        yield f'_Static_assert({end} == sizeof({struct}), "{struct} ends in padding");'
+
+
+def declarations() -> list[dict[str, Any]]:
     tree = json.loads(clang(HEADERS, "-fsyntax-only", "-Xclang", "-ast-dump=json"))
+    return [node for node in tree["inner"] if node.get("name", "").startswith("spirfft")]
+
+
+def layouts(nodes: list[dict[str, Any]]) -> list[str]:
     statements = [
         statement
-        for node in tree["inner"]
-        if node["kind"] in ("RecordDecl", "EnumDecl") and node.get("name", "").startswith("spirfft")
-        for statement in describe(node)
+        for node in nodes
+        if node["kind"] in ("RecordDecl", "EnumDecl")
+        for statement in (*describe(node), *forbid_tail_padding(node))
     ]
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "layouts"
@@ -65,7 +78,7 @@ def symbols(library: str) -> list[str]:
 
 
 def main() -> int:
-    found = symbols(sys.argv[1]) + layouts()
+    found = symbols(sys.argv[1]) + layouts(declarations())
     if "--update" in sys.argv:
         RECORD.write_text("\n".join(found) + "\n")
     changes = list(difflib.unified_diff(RECORD.read_text().splitlines(), found, lineterm=""))

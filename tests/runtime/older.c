@@ -43,11 +43,10 @@ TEST(shorter_structs_take_the_defaults)
     spirfft_plan_info *info =
         resized(&(spirfft_plan_info){.struct_size = sizeof *info}, short_info);
     assert_ok(spirfft_plan_get_info(plan, SPIRFFT_FORWARD, info, &error));
-    assert_memory_equal(info,
-                        (&(spirfft_plan_info){.struct_size = short_info,
-                                              .input_bytes = sizeof data,
-                                              .output_bytes = sizeof data}),
-                        short_info);
+    assert_int_equal(info->struct_size, short_info);
+    assert_int_equal(info->exec_precision, SPIRFFT_F32);
+    assert_int_equal(info->input_bytes, sizeof data);
+    assert_int_equal(info->output_bytes, sizeof data);
 
     free(options);
     free(config);
