@@ -38,6 +38,9 @@ extern "C" {
 #define SPIRFFT_MAX_HOOK_BUFFERS 4
 #define SPIRFFT_MAX_HOOK_CONSTANT_BYTES 32
 
+/* The SPIRFFT_VERSION of the library that is running, which may be later than this header's. */
+SPIRFFT_API const char *spirfft_version(void);
+
 /* ---- Errors ---------------------------------------------------------------------------------- */
 
 typedef enum spirfft_status {

@@ -157,6 +157,11 @@ TEST(with_no_driver_the_error_says_what_to_install)
     unsetenv("VK_DRIVER_FILES");
 }
 
+TEST(the_library_is_of_the_headers_version)
+{
+    assert_string_equal(spirfft_version(), SPIRFFT_VERSION);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,6 +172,7 @@ int main(void)
         cmocka_unit_test(push_constants_are_measured_as_std430_lays_them_out),
         cmocka_unit_test(a_shader_that_cannot_run_is_refused),
         cmocka_unit_test(with_no_driver_the_error_says_what_to_install),
+        cmocka_unit_test(the_library_is_of_the_headers_version),
     };
     return finish_tests(cmocka_run_group_tests(tests, NULL, NULL));
 }
