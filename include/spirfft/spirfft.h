@@ -9,8 +9,9 @@
  *         spirfft_execute_host(plan, SPIRFFT_FORWARD, in, in_bytes, out, out_bytes, &error))
  *         fprintf(stderr, "%s\n", error.message);
  *
- * In every struct that you fill, zero is the default. Such structs carry their size, which their
- * macro sets, and only ever grow at the end.
+ * In every struct that you fill, zero is the default. One that starts with struct_size, which its
+ * macro sets, may grow at the end in a later version, and so may spirfft_finding, which only the
+ * library makes. Every other struct is fixed for good.
  *
  * Every function may be called from any thread, on shared objects too. Destroy an object only
  * once nothing uses it, and a context last. Destroying NULL does nothing. */
@@ -245,8 +246,6 @@ typedef enum spirfft_plan_flag {
     SPIRFFT_AUDIT_ERROR = 1 << 11, /* a finding fails the call with SPIRFFT_ERROR_AUDIT */
 } spirfft_plan_flag;
 
-/* spirfft_config, like every struct here, only grows at the end, whatever padding that leaves.
- * NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 typedef struct spirfft_config {
     size_t struct_size;
 

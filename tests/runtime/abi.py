@@ -2,7 +2,8 @@
 
     abi.py LIBRARY [--update]
 
-A line may be added to that file, and a struct's size may grow. Any other change breaks callers.
+A line may be added to that file, and a struct may grow where spirfft.h says so.
+Any other change breaks callers.
 A struct that carries its size may not end in padding: a field added there would not change it.
 """
 
