@@ -1,8 +1,9 @@
 /* Finds accidental 64-bit arithmetic, which on most GPUs is 30 to 60 times as slow as float, or
  * does not load at all.
  *
- *     if (spirfft_audit_shader(glsl, strlen(glsl), "blur.comp", SPIRFFT_AUDIT, &audit, &error) ==
- * 0) fputs(spirfft_audit_report(audit), stderr); spirfft_audit_destroy(audit);
+ *     if (!spirfft_audit_shader(glsl, bytes, "blur.comp", SPIRFFT_AUDIT, &audit, &error))
+ *         fputs(spirfft_audit_report(audit), stderr);
+ *     spirfft_audit_destroy(audit);
  *
  * The audit judges the operations in the SPIR-V, so a constant that folds to float raises nothing.
  * It passes over a line that holds the words `spirfft-audit: ignore`, in a comment. */

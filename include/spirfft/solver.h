@@ -100,8 +100,8 @@ SPIRFFT_API spirfft_status spirfft_evaluate(const spirfft_expression *expression
 typedef struct spirfft_matrix spirfft_matrix;
 
 /* A matrix in host memory in CSR form, as SciPy holds it. Rows may be empty, and their columns
- * unsorted or repeated; repeats add up. Each of the three counts is below 2^31, and
- * only `nonzeros` may be 0. */
+ * unsorted or repeated; repeats add up. Each of the three counts is below 2^31, and only `nonzeros`
+ * may be 0. */
 typedef struct spirfft_matrix_config {
     size_t struct_size;
     spirfft_precision precision;

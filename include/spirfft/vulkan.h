@@ -4,8 +4,8 @@
  *     spirfft_buffer_wrap(gpu, my_buffer, 0, bytes, &data, &error);   for each buffer
  *     spirfft_recorder_create(gpu, &recorder, &error);                for each frame in flight
  *
- *     spirfft_recorder_reset(recorder);                               when the frame's fence
- * signals spirfft_record(recorder, commands, plan, &run, &error);
+ *     spirfft_recorder_reset(recorder);                               after the frame's fence
+ *     spirfft_record(recorder, commands, plan, &run, &error);
  *
  * docs/embedding.md has the whole story. */
 #ifndef SPIRFFT_VULKAN_H
