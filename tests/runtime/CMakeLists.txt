@@ -36,5 +36,6 @@ spirfft_add_test(races races.c ARGS 1 1)
 if(NOT SPIRFFT_SANITIZE)
   include(instrumented.cmake)
   spirfft_add_command_test(abi
-    COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/abi.py $<TARGET_FILE:spirfft>)
+    COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/abi.py $<TARGET_FILE:spirfft>
+            $<TARGET_FILE:spirfft_mpi>)
 endif()

@@ -1,12 +1,13 @@
-"""Holds the exported symbols, struct layouts and enum values to abi.txt.
+"""Holds the exported symbols, their prototypes, struct layouts and enum values to abi.txt.
 
-    abi.py LIBRARY [--update]
+    abi.py libspirfft.so libspirfft_mpi.so [--update]
 
 A line may be added to that file, and a struct may grow where spirfft.h says so.
 Any other change breaks callers.
 A struct that carries its size may not end in padding: a field added there would not change it.
 """
 
+import argparse
 import difflib
 import json
 import subprocess
@@ -73,14 +74,25 @@ def layouts(nodes: list[dict[str, Any]]) -> list[str]:
         return run(program).splitlines()
 
 
-def symbols(library: str) -> list[str]:
-    table = run("nm", "--dynamic", "--defined-only", library)
-    return sorted(line.split()[-1] for line in table.splitlines())
+def exports(library: Path, nodes: list[dict[str, Any]]) -> Iterator[str]:
+    types = {
+        node["name"]: node["type"]["qualType"] for node in nodes if node["kind"] == "FunctionDecl"
+    }
+    table = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", library)
+    yield f"{library.name.partition('.')[0]}:"
+    for symbol in sorted(table.split()):
+        yield f"  {symbol}: {types.get(symbol, 'in no header')}"
 
 
 def main() -> int:
-    found = symbols(sys.argv[1]) + layouts(declarations())
-    if "--update" in sys.argv:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("libraries", nargs=2, type=Path)
+    parser.add_argument("--update", action="store_true")
+    options = parser.parse_args()
+    nodes = declarations()
+    found = [line for library in options.libraries for line in exports(library, nodes)]
+    found += layouts(nodes)
+    if options.update:
         RECORD.write_text("\n".join(found) + "\n")
     changes = list(difflib.unified_diff(RECORD.read_text().splitlines(), found, lineterm=""))
     if changes:
