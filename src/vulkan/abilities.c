@@ -30,8 +30,14 @@ static bool is_nvidias_own(const device_facts *facts)
     return facts->vulkan12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
 }
 
+static bool may_wait(const device_facts *facts, const inspector *watcher)
+{
+    return is_nvidias_own(facts) || watcher->allow_waiting;
+}
+
 uint32_t choose_features(const vulkan_calls *vk, VkPhysicalDevice physical, uint32_t disabled,
-                         VkPhysicalDeviceFeatures *core, VkPhysicalDeviceVulkan12Features *vulkan12)
+                         const inspector *watcher, VkPhysicalDeviceFeatures *core,
+                         VkPhysicalDeviceVulkan12Features *vulkan12)
 {
     device_facts facts;
     read_facts(vk, physical, &facts);
@@ -40,8 +46,7 @@ uint32_t choose_features(const vulkan_calls *vk, VkPhysicalDevice physical, uint
     VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                      .pNext = &offered};
     vk->GetPhysicalDeviceFeatures2(physical, &all);
-    if (offered.vulkanMemoryModel && offered.vulkanMemoryModelDeviceScope)
-        vulkan12->vulkanMemoryModel = vulkan12->vulkanMemoryModelDeviceScope = VK_TRUE;
+    bool has_memory_model = offered.vulkanMemoryModel && offered.vulkanMemoryModelDeviceScope;
 
     const struct {
         spirfft_feature bit;
@@ -52,7 +57,7 @@ uint32_t choose_features(const vulkan_calls *vk, VkPhysicalDevice physical, uint
         {SPIRFFT_FEATURE_FLOAT16, offered.shaderFloat16, &vulkan12->shaderFloat16},
         {SPIRFFT_FEATURE_INT64, all.features.shaderInt64, &core->shaderInt64},
         {SPIRFFT_FEATURE_ADDRESSES, offered.bufferDeviceAddress, &vulkan12->bufferDeviceAddress},
-        {SPIRFFT_FEATURE_WAITING, offered.vulkanMemoryModelDeviceScope && is_nvidias_own(&facts),
+        {SPIRFFT_FEATURE_WAITING, has_memory_model && may_wait(&facts, watcher),
          &vulkan12->vulkanMemoryModel},
     };
     uint32_t features = 0;
@@ -62,6 +67,8 @@ uint32_t choose_features(const vulkan_calls *vk, VkPhysicalDevice physical, uint
             features |= choices[i].bit;
         }
     }
+    if (features & SPIRFFT_FEATURE_WAITING)
+        vulkan12->vulkanMemoryModelDeviceScope = VK_TRUE;
     return features;
 }
 
@@ -87,7 +94,8 @@ static void set_limits(spirfft_context *context, const device_facts *facts,
     uint32_t threads =
         MIN(stated->maxComputeWorkGroupInvocations, stated->maxComputeWorkGroupSize[0]);
     uint32_t groups = MIN(stated->maxComputeWorkGroupCount[0], stated->maxComputeWorkGroupCount[1]);
-    uint32_t unusable = PROBED_FEATURES | (is_nvidias_own(facts) ? 0 : SPIRFFT_FEATURE_WAITING);
+    uint32_t unusable =
+        PROBED_FEATURES | (may_wait(facts, &context->watcher) ? 0 : SPIRFFT_FEATURE_WAITING);
     context->limits = (device_limits){
         .vendor = facts->core.properties.vendorID,
         .features = context->host.features & ~(options->disable | unusable),

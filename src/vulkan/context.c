@@ -220,7 +220,7 @@ spirfft_status spirfft_vulkan_query_features(spirfft_vulkan_device *device,
     vulkan_calls vk;
     TRY(read_host(device, &host, &vk, error));
     host.get_instance_proc_addr = device->get_instance_proc_addr;
-    host.features = choose_features(&vk, host.physical_device, 0, core, vulkan12);
+    host.features = choose_features(&vk, host.physical_device, 0, &(inspector){0}, core, vulkan12);
     return sized_write(device, &host, sizeof host, "device", error);
 }
 

@@ -47,7 +47,7 @@ void device_close(spirfft_context *context);
 
 /* Turns on in `core` and `vulkan12` what is offered and not disabled, and returns its bits. */
 uint32_t choose_features(const vulkan_calls *vk, VkPhysicalDevice physical, uint32_t disabled,
-                         VkPhysicalDeviceFeatures *core,
+                         const inspector *watcher, VkPhysicalDeviceFeatures *core,
                          VkPhysicalDeviceVulkan12Features *vulkan12);
 
 /* Fills in the context's figures from its physical device, lowered as the options ask. */

@@ -210,7 +210,8 @@ static spirfft_status create_device(spirfft_context *context, uint32_t disabled,
     VkPhysicalDeviceFeatures core = {0};
     VkPhysicalDeviceVulkan12Features vulkan12 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-    host->features = choose_features(vk, host->physical_device, disabled, &core, &vulkan12);
+    host->features =
+        choose_features(vk, host->physical_device, disabled, &context->watcher, &core, &vulkan12);
 
     const char *extensions[2];
     const float priority = 1;

@@ -17,6 +17,7 @@ typedef struct inspector {
     spirfft_status (*on_module)(void *user, const char *glsl, spirv module, bool compiled,
                                 spirfft_error *error);
     PFN_vkGetInstanceProcAddr loader; /* stands in for the system's */
+    bool allow_waiting; /* SPIRFFT_FEATURE_WAITING on any driver that has the memory model */
     /* These lower the device's own figures. */
     uint64_t max_buffer_bytes;
     uint64_t memory_bytes;

@@ -320,6 +320,9 @@ TEST(the_query_adds_to_the_application_s_features)
     assert_ok(spirfft_vulkan_query_features(&device, &core, &vulkan12, &error));
     assert_true(core.geometryShader && vulkan12.timelineSemaphore && vulkan12.pNext == &core);
     assert_true(core.shaderFloat64 && vulkan12.bufferDeviceAddress);
+    bool waits = device.features & SPIRFFT_FEATURE_WAITING;
+    assert_int_equal(vulkan12.vulkanMemoryModel, waits);
+    assert_int_equal(vulkan12.vulkanMemoryModelDeviceScope, waits);
     assert_int_equal(device.features, bare_device().features | disabled);
 }
 

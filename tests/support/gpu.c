@@ -95,16 +95,15 @@ static shared_context *add_context(const spirfft_context_options *options, bool 
 {
     shared_context *entry = test_alloc(1, sizeof *entry);
     inspector watcher = test_inspector();
+    watcher.allow_waiting = as_nvidia;
     spirfft_error error;
     *entry = (shared_context){.next = contexts, .options = *options, .as_nvidia = as_nvidia};
     if (context_create_inspected(options, &watcher, &entry->context, &error)) {
         fprintf(stderr, "no context for the tests: %s\n", error.message);
         exit(EXIT_FAILURE);
     }
-    if (as_nvidia) {
+    if (as_nvidia)
         entry->context->limits.vendor = NVIDIA_VENDOR;
-        entry->context->limits.features |= SPIRFFT_FEATURE_WAITING & ~options->disable;
-    }
     return contexts = entry;
 }
 
