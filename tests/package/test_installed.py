@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-FENCE = re.compile(r"^( *)```(c|cpp|python)\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
+FENCE = re.compile(r"^( *)```([\w ]+)\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.fixture(scope="module")
@@ -69,16 +69,30 @@ def test_a_sample_links_statically_with_pkg_config(run, pkg_config, project):
     assert Path(*pkg_config("--variable=shaderdir"), "spirfft/arithmetic.glsl").exists()
 
 
-def examples():
+def examples(*languages):
     for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]:
         text = page.read_text()
         for fence in FENCE.finditer(text):
             source = re.sub(f"(?m)^{fence[1]}", "", fence[3])
             line = text.count("\n", 0, fence.start()) + 1
-            yield pytest.param(fence[2], source, id=f"{page.name}:{line}")
+            if fence[2] in languages:
+                yield pytest.param(fence[2], source, id=f"{page.name}:{line}")
 
 
-@pytest.mark.parametrize(("language", "source"), list(examples()))
+@pytest.mark.parametrize(("language", "source"), list(examples("glsl", "c fragment")))
+def test_an_example_that_is_no_program_compiles(run, pkg_config, tmp_path, language, source):
+    if language == "glsl":
+        (shaders,) = pkg_config("--variable=shaderdir")
+        name = "example.comp"
+        compiler = ["glslangValidator", "--target-env", "vulkan1.2", f"-I{shaders}"]
+    else:
+        name = "example.c"
+        compiler = ["cc", "-std=c11", "-Wall", "-Werror", "-c", *pkg_config("--cflags")]
+    (tmp_path / name).write_text(source)
+    run(*compiler, name, cwd=tmp_path)
+
+
+@pytest.mark.parametrize(("language", "source"), list(examples("c", "cpp", "python")))
 def test_an_example_in_the_manual_runs(
     run, prefix, libraries, pkg_config, tmp_path, language, source
 ):
