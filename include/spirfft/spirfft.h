@@ -13,8 +13,9 @@
  * macro sets, may grow at the end in a later version, and so may spirfft_finding, which only the
  * library makes. Every other struct is fixed for good.
  *
- * Every function may be called from any thread, on shared objects too. Destroy an object only
- * once nothing uses it, and a context last. Destroying NULL does nothing. */
+ * Every function may be called from any thread, on shared objects too, but threads take turns with
+ * a recorder, an MPI plan, or a context imported with a command_pool. Destroy an object only once
+ * nothing uses it, and a context last. Destroying NULL does nothing. */
 #ifndef SPIRFFT_SPIRFFT_H
 #define SPIRFFT_SPIRFFT_H
 
