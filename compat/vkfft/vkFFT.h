@@ -171,7 +171,7 @@ static inline VkFFTResult spirfft_vkfft_check_launch(VkFFTApplication *app, bool
          launch->outputBufferOffset))
         return spirfft_vkfft_invalid(app, "specifyOffsetsAtLaunch",
                                      "must be set to give offsets at launch");
-    return VKFFT_SUCCESS;
+    return spirfft_vkfft_check_temp(app, launch->tempBuffer || launch->tempBufferOffset);
 }
 
 static inline VkFFTResult spirfft_vkfft_view(VkFFTApplication *app, const VkFFTLaunchParams *launch,
@@ -184,8 +184,6 @@ static inline VkFFTResult spirfft_vkfft_view(VkFFTApplication *app, const VkFFTL
                                  launch->inputBufferOffset, launch->outputBufferOffset};
     view->buffer = app->buffers[slot];
     view->offset = c->specifyOffsetsAtLaunch ? launched[slot] : planned[slot];
-    if (slot == SPIRFFT_VKFFT_TEMP && !c->userTempBuffer)
-        view->offset = 0;
     return view->buffer ? VKFFT_SUCCESS : spirfft_vkfft_missing(app, slot, false);
 }
 

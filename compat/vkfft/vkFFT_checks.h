@@ -204,13 +204,26 @@ static inline VkFFTResult spirfft_vkfft_check_precision(VkFFTApplication *app)
     return VKFFT_SUCCESS;
 }
 
+/* VkFFT says that some of these switch the caller's scratch on, so they are never passed over. */
+static inline VkFFTResult spirfft_vkfft_check_temp(VkFFTApplication *app, bool given)
+{
+    if (given && !app->configuration.userTempBuffer)
+        return spirfft_vkfft_invalid(app, "userTempBuffer",
+                                     "must be set to give a tempBuffer, its size or its offset");
+    return VKFFT_SUCCESS;
+}
+
 static inline VkFFTResult spirfft_vkfft_check(VkFFTApplication *app)
 {
-    const char *refused = spirfft_vkfft_refused_field(&app->configuration);
+    const VkFFTConfiguration *c = &app->configuration;
+    const char *refused = spirfft_vkfft_refused_field(c);
     VkFFTResult result =
         refused ? spirfft_vkfft_refuse(app, refused) : spirfft_vkfft_check_required(app);
     if (!result)
         result = spirfft_vkfft_check_transform(app);
+    if (!result)
+        result = spirfft_vkfft_check_temp(app, c->tempBuffer || c->tempBufferSize ||
+                                                   c->tempBufferOffset);
     return result ? result : spirfft_vkfft_check_precision(app);
 }
 

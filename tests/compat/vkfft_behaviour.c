@@ -372,6 +372,9 @@ static void bad_configurations_name_their_cause(void **state)
         {{.numberBatches = 2, .bufferStride = {4}}, invalid, "overlap"},
         {{.size = {UINT64_MAX}}, VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH, "shape"},
         {{.userTempBuffer = 1}, VKFFT_ERROR_EMPTY_tempBufferSize, "tempBufferSize"},
+        {{.tempBuffer = &bare.buffers[TEMP]}, invalid, "userTempBuffer"},
+        {{.tempBufferSize = &bare.buffer_size}, invalid, "userTempBuffer"},
+        {{.tempBufferOffset = 16}, invalid, "userTempBuffer"},
         {{.size = {2048},
           .maxThreadsNum = 16,
           .sharedMemorySize = 1024,
@@ -417,6 +420,14 @@ static void bad_launches_record_nothing(void **state)
     config.specifyOffsetsAtLaunch = 1;
     assert_succeeds(app, initializeVkFFT(&app, config));
     assert_int_equal(run(&bare, &app, FORWARD, launch), VKFFT_ERROR_INVALID_CONFIGURATION);
+    const VkFFTLaunchParams with_temp[] = {
+        {.buffer = launch.buffer, .tempBuffer = &bare.buffers[TEMP]},
+        {.buffer = launch.buffer, .tempBufferOffset = 16}};
+    for (size_t i = 0; i < COUNT_OF(with_temp); i++) {
+        assert_int_equal(run(&bare, &app, FORWARD, with_temp[i]),
+                         VKFFT_ERROR_INVALID_CONFIGURATION);
+        assert_non_null(strstr(app.error.message, "userTempBuffer"));
+    }
     deleteVkFFT(&app);
     assert_reals(bare.mapped[MAIN], AS_FLOAT, signal, COUNT_OF(signal), 0);
 }
