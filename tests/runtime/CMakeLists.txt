@@ -29,9 +29,13 @@ spirfft_add_command_test(no_loader COMMAND spirfft-tool devices
                          ENVIRONMENT LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/no-loader)
 set_tests_properties(no_loader PROPERTIES PASS_REGULAR_EXPRESSION "install the Vulkan loader")
 
-# Run as `test_huge large` and `test_races`, these two are for a big GPU.
+# Run as `test_huge large`, this is for a big GPU.
 spirfft_add_test(huge huge.c)
-spirfft_add_test(races races.c ARGS 1 1)
+
+# Only NVIDIA's driver gets plans that wait, so this is run by hand.
+add_executable(test_races races.c)
+set_target_properties(test_races PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(test_races PRIVATE test_support)
 
 if(NOT SPIRFFT_SANITIZE)
   include(instrumented.cmake)

@@ -2,7 +2,9 @@
  * poisoned output and scratch, first alone and then against a second context, and every word of
  * every result must be that of the first. The first must be close to its plain twin's.
  *
- *     test_races [MEBIBYTES [REPEATS]] */
+ *     test_races [MEBIBYTES [REPEATS]]
+ *
+ * It fails if no plan waits, as on any driver but NVIDIA's. */
 #include "src/base/util.h"
 #include "src/plan.h"
 #include "tests/runtime/rig.h"
@@ -134,7 +136,7 @@ static bool waits(const spirfft_plan *plan)
 }
 
 static bool is_steady(spirfft_context *const gpus[2], const spirfft_config *config,
-                      float *const arrays[3], uint64_t repeats)
+                      float *const arrays[3], uint64_t repeats, bool *any_waited)
 {
     subject test = subject_create(gpus[0], config, arrays[0]);
     subject twin = subject_create(gpus[1], config, arrays[0]);
@@ -151,6 +153,7 @@ static bool is_steady(spirfft_context *const gpus[2], const spirfft_config *conf
     rival_may_stop = true;
     pthread_join(rival, NULL);
 
+    *any_waited |= waits(test.plan) && repeats > 0;
     bool good = alone == 0 && crowded == 0 && distance < twin_bound && !waits(twin.plan);
     printf("%s, %.1e from its twin, %u + %u differences, %.1f s %s\n",
            waits(test.plan) ? "waits" : "does not wait", distance, alone, crowded,
@@ -183,7 +186,7 @@ int main(int argc, char **argv)
     for (uint64_t i = 0; i < bytes / sizeof(float); i++)
         memory[i] = (float)random_centred(&source);
 
-    bool good = true;
+    bool good = true, any_waited = false;
     printf("%llu repeats alone, and as many against a second context\n",
            (unsigned long long)repeats);
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
@@ -193,15 +196,18 @@ int main(int argc, char **argv)
             SPIRFFT_CONFIG(.rank = 2, .shape = {rows, columns}, .kind = shapes[i].kind,
                            .batch = bytes / (16 * rows * columns) * 2,
                            .flags = SPIRFFT_FORWARD_ONLY);
-        if (config.batch == 0)
-            continue;
         printf("%s %4llu x %-6llu ", shapes[i].kind == SPIRFFT_R2C ? "r2c" : "c2c",
                (unsigned long long)rows, (unsigned long long)columns);
         fflush(stdout);
-        good &= is_steady(gpus, &config, arrays, repeats);
+        if (config.batch == 0)
+            puts("left out: it needs more memory");
+        else
+            good &= is_steady(gpus, &config, arrays, repeats, &any_waited);
     }
+    if (!any_waited)
+        puts("FAILED: no plan that waits was repeated");
     free(memory);
     spirfft_context_destroy(gpus[0]);
     spirfft_context_destroy(gpus[1]);
-    return good ? EXIT_SUCCESS : EXIT_FAILURE;
+    return good && any_waited ? EXIT_SUCCESS : EXIT_FAILURE;
 }
