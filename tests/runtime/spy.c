@@ -1,8 +1,9 @@
 #include "tests/runtime/spy.h"
 
-#include "src/vulkan/loader.h"
+#include "src/vulkan/context.h"
 
 #include <string.h>
+#include <time.h>
 
 spy_state spy;
 
@@ -100,4 +101,22 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL spy_loader(VkInstance instance, const c
     if (open_loader(&loader, NULL) != SPIRFFT_OK)
         return NULL;
     return intercept(name, loader(instance, name));
+}
+
+/* It lingers, so that threads which lack a lock meet here even on one core. */
+static VKAPI_ATTR VkResult VKAPI_CALL submit_slowly(VkQueue queue, uint32_t count,
+                                                    const VkSubmitInfo *infos, VkFence fence)
+{
+    static atomic_long inside;
+    spy.overlaps += inside++ > 0;
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    VkResult result = spy_QueueSubmit(queue, count, infos, fence);
+    inside--;
+    return result;
+}
+
+void spy_on_queue(spirfft_context *context)
+{
+    real_QueueSubmit = context->vk.QueueSubmit;
+    context->vk.QueueSubmit = submit_slowly;
 }

@@ -2,6 +2,7 @@
 #ifndef SPIRFFT_TESTS_SPY_H
 #define SPIRFFT_TESTS_SPY_H
 
+#include <spirfft/spirfft.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <vulkan/vulkan_core.h>
@@ -13,11 +14,16 @@ typedef struct spy_state {
     VkResult fault;
     atomic_long objects; /* made and not yet destroyed */
     atomic_long commands, submissions, pipelines;
+    atomic_long overlaps; /* submissions begun during another, under spy_on_queue */
 } spy_state;
 
 extern spy_state spy;
 
 /* It serves one instance and one device at a time. */
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL spy_loader(VkInstance instance, const char *name);
+
+/* Watches the submissions of one context, and none of its other calls: counting those would order
+ * the threads, and so hide races from ThreadSanitizer. */
+void spy_on_queue(spirfft_context *context);
 
 #endif

@@ -1,5 +1,6 @@
 /* Eight threads share a context, a plan and a cache folder, under ThreadSanitizer. */
 #include "tests/runtime/impulse.h"
+#include "tests/runtime/spy.h"
 
 #include <pthread.h>
 #include <setjmp.h>
@@ -71,6 +72,10 @@ static void threads_plan_and_execute_at_once(void **state)
     assert_int_equal(spirfft_context_create(&options, &gpu, NULL), SPIRFFT_OK);
     assert_int_equal(spirfft_plan_create(gpu, &config, &shared_plan, NULL), SPIRFFT_OK);
 
+    /* A race inside the driver is suppressed, so the spy checks the queue's lock. */
+    spy_on_queue(gpu);
+    spy.submissions = 0;
+
     worker workers[THREADS] = {0};
     pthread_barrier_init(&start_line, NULL, THREADS);
     for (uint64_t i = 0; i < THREADS; i++) {
@@ -81,6 +86,8 @@ static void threads_plan_and_execute_at_once(void **state)
         pthread_join(workers[i].thread, NULL);
     for (int i = 0; i < THREADS; i++)
         assert_string_equal(workers[i].error.message, "");
+    assert_true(spy.submissions >= (long)THREADS * ROUNDS);
+    assert_int_equal(spy.overlaps, 0);
     pthread_barrier_destroy(&start_line);
     spirfft_plan_destroy(shared_plan);
     spirfft_context_destroy(gpu);

@@ -1,5 +1,5 @@
 spirfft_add_test(sparse sparse.c numbers.c)
 spirfft_add_test(expressions expressions.c numbers.c)
-spirfft_add_test(sequences sequences.c numbers.c LABELS sanitize)
+spirfft_add_test(sequences sequences.c numbers.c LIBRARIES runtime_support LABELS sanitize)
 spirfft_add_test(solver_refusals refusals.c numbers.c LABELS sanitize)
 spirfft_add_command_test(sparse_bench COMMAND spirfft-bench --sparse --scale 0.02)

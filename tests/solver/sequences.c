@@ -1,4 +1,5 @@
 /* A sequence gives the bits that its steps give when they are called one by one. */
+#include "tests/runtime/spy.h"
 #include "tests/solver/numbers.h"
 
 enum { LENGTH = 80, BATCH = 3, COUNT = LENGTH * BATCH, REPLAYS = 3 };
@@ -109,8 +110,16 @@ static void free_fields(fields *on)
     free_numbers(&on->norms);
 }
 
+static void replay_in_one_submission(spirfft_sequence *sequence)
+{
+    long before = spy.submissions;
+    assert_ok(spirfft_sequence_run(sequence, &error));
+    assert_int_equal(spy.submissions - before, 1);
+}
+
 TEST(a_sequence_replays_grows_and_survives_refusals)
 {
+    spy_on_queue(gpu_for(where));
     solver parts = make_solver();
     fields replayed = make_fields(), called = make_fields();
     spirfft_sequence *sequence;
@@ -120,7 +129,7 @@ TEST(a_sequence_replays_grows_and_survives_refusals)
     take_steps(&parts, &replayed, sequence);
     for (int i = 0; i < REPLAYS; i++) {
         take_steps(&parts, &called, NULL);
-        assert_ok(spirfft_sequence_run(sequence, &error));
+        replay_in_one_submission(sequence);
         assert_same(&replayed, &called);
     }
 
@@ -135,7 +144,7 @@ TEST(a_sequence_replays_grows_and_survives_refusals)
     take_steps(&parts, &replayed, sequence);
     take_steps(&parts, &called, NULL);
     take_steps(&parts, &called, NULL);
-    assert_ok(spirfft_sequence_run(sequence, &error));
+    replay_in_one_submission(sequence);
     assert_same(&replayed, &called);
 
     spirfft_sequence_destroy(sequence);
