@@ -20,3 +20,8 @@ spirfft_add_command_test(lengths_f64 COMMAND test_sweep lengths 1 300
                                              "precision=f64 flags=inverse_only,in_place")
 spirfft_add_command_test(lengths_sampled COMMAND test_sweep sample 1 12 --most=1048576 ${f32})
 spirfft_add_command_test(random COMMAND test_sweep random 1 64 --most=2048)
+
+# These mostly wait for lavapipe's compiler. They start first, so that no core idles at the end.
+set(slowest lengths_f64 lengths_f32 random relays lengths_sampled)
+set_property(TEST ${slowest} APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt)
+set_tests_properties(${slowest} PROPERTIES COST 100)
