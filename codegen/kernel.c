@@ -87,11 +87,6 @@ value value_mul(kernel *k, value a, value b)
     return !b || is_zero(a) ? a : call(k, b->is_root ? "c_turn" : "c_mul", a, b);
 }
 
-value value_unturn(kernel *k, value a, value root)
-{
-    return !root || is_zero(a) ? a : call(k, "c_unturn", a, root);
-}
-
 value value_neg(kernel *k, value a)
 {
     return is_zero(a) ? a : is_call(a, NEG) ? a->a : call(k, NEG, a, NULL);

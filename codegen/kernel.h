@@ -106,7 +106,6 @@ value value_zero(kernel *k);
 value value_add(kernel *k, value a, value b);
 value value_sub(kernel *k, value a, value b);
 value value_mul(kernel *k, value a, value b); /* b may be a root, or NULL for 1 */
-value value_unturn(kernel *k, value a, value root);
 value value_neg(kernel *k, value a);
 value value_conj(kernel *k, value a);
 value value_rot(kernel *k, value a);           /* a * -i */

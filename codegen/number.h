@@ -7,7 +7,7 @@
  *   c_zero()
  *   c_add(a, b)  c_sub(a, b)  c_mul(a, b)  c_neg(a)  c_conj(a)
  *   c_rot(a)                        a * -i
- *   c_turn(a, w)  c_unturn(a, w)    a * w and a * conj(w), for a root w
+ *   c_turn(a, w)                    a * w, for a root w
  *   c_pack(a, b)                    (a.re, b.re)
  *   root_mul(v, w)
  *   c_word(a, i)  c_from_words(...) the `words` uints of a value, for shared memory; i is a literal

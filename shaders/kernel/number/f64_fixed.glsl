@@ -69,7 +69,6 @@ value c_conj(value a) { return value(c_term(a.term.re, whole_neg(a.term.im)), a.
 value c_scale(value a, ivec2 k) { return value(c_scale(a.term, k), a.exponent); }
 value c_ldexp(value a, int n) { return value(a.term, a.exponent + n); }
 value c_turn(value a, root w) { return value(c_turn(a.term, w), a.exponent); }
-value c_unturn(value a, root w) { return c_turn(a, root(w.xy, -w.zw)); }
 
 value c_add(value a, value b)
 {

@@ -7,7 +7,6 @@
 #define c_sub(a, b) c_add(a, c_neg(b))
 #define c_scale_apart(a, k) c_scale(a, k)
 #define c_turn(a, w) c_mul(a, w)
-#define c_unturn(a, w) c_mul(a, c_conj(w))
 #define root_mul(v, w) c_mul(v, w)
 
 value c_rot(value a) { return sf_make(sf_im(a), sf_neg(sf_re(a))); }

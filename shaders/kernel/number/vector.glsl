@@ -26,6 +26,5 @@ precise value c_times_apart(value a, value b) { return a * b; }
 #define c_mad(a, k, b) c_fma(a, value(k), b)
 #define c_mad_rot(a, k, b) c_fma((a).yx, value(k, -(k)), b)
 #define c_mul(a, b) c_fma((a).xx, b, c_times((a).yy, value(-(b).y, (b).x)))
-#define c_unturn(a, w) c_fma((a).yy, (w).yx, c_times((a).xx, c_conj(w)))
 #define c_turn(a, w) c_mul(a, w)
 #define root_mul(v, w) c_mul(v, w)
