@@ -86,14 +86,15 @@ try_adreno() {
 
 # conda-forge's lavapipe fuses fma and flushes subnormals. Debian 12's does neither.
 try_lavapipe() {
-    local prefix=$work/lavapipe/prefix
+    local prefix=$work/lavapipe/prefix tests=(-L precision -LE long)
+    ! $quick || tests+=(-E '^(precision_features|emulated_f64)$')
     once lavapipe micromamba create -qy -p "$prefix" --override-channels -c conda-forge mesa-lavapipe
     configure_tests
     cmake --build build
     # That driver needs a newer C++ runtime than the one that the tests would load first.
     VK_ICD_FILENAMES=$(echo "$prefix"/share/vulkan/icd.d/lvp_icd*.json) \
     LD_PRELOAD=$prefix/lib/libstdc++.so.6 \
-        ctest --test-dir build -j "$cores" --output-on-failure --no-tests=error -L precision -LE long
+        ctest --test-dir build -j "$cores" --output-on-failure --no-tests=error "${tests[@]}"
 }
 
 # SwiftShader has a phone's limits and features, and is held to a phone's version of Vulkan here.
