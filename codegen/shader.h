@@ -46,6 +46,7 @@ typedef struct shader {
         uint32_t tiles, share;
     } kernels[MAX_RELAY];
     uint64_t lines_per_item, fixed_lines, lines_per_slab; /* these give the number of slabs */
+    uint32_t interleaved_tiles; /* if set, a lone kernel takes so many from each item in turn */
     uint32_t beats_per_slab, lag_beats;
     uint32_t ring_slabs; /* if set, the first kernel stays within so many slabs of the last */
     bool ring_is_detour; /* and that only where VARIABLE_DETOURS is 1 */

@@ -27,26 +27,48 @@ static const char *slab_count(printer *p)
     return apply(p, apply(p, lines, '+', rounded_up), '/', s->lines_per_slab);
 }
 
+/* Prints the function that maps a workgroup to its tile, if one is needed, and gives its use. */
+static const char *print_tile_order(printer *p, const char *workgroup)
+{
+    const shader *s = p->shader;
+    uint32_t run = s->interleaved_tiles;
+    if (run == 0)
+        return workgroup;
+    text_printf(&p->out,
+                "\n// The items take turns, %u tiles each, and so share their tables' entries in "
+                "the cache.\n"
+                "uint interleaved(uint workgroup)\n{\n"
+                "    uint run = workgroup / %uu, item = run %% " VARIABLE_BATCH ";\n"
+                "    return item * %uu + run / " VARIABLE_BATCH " * %uu + workgroup %% %uu;\n"
+                "}\n",
+                run, run, (uint32_t)(s->lines_per_item / s->lines_per_slab), run, run);
+    return arena_printf(p->memory, "interleaved(%s)", workgroup);
+}
+
 /* Reading gl_NumWorkGroups delays the first load by 0.3 us on an H100, which is a tenth of a small
  * transform's time. */
 static void print_one_row_main(printer *p)
 {
-    text_printf(&p->out, "\n// Each workgroup takes one tile.\n"
-                         "void main()\n{\n"
-                         "    pass0(gl_WorkGroupID.x);\n"
-                         "}\n");
+    const char *tile = print_tile_order(p, "gl_WorkGroupID.x");
+    text_printf(&p->out,
+                "\n// Each workgroup takes one tile.\n"
+                "void main()\n{\n"
+                "    pass0(%s);\n"
+                "}\n",
+                tile);
 }
 
 static void print_plain_main(printer *p)
 {
+    const char *tile = print_tile_order(p, "tile");
     text_printf(&p->out,
                 "\n// Each workgroup takes one tile. The last row of them may have some to spare.\n"
                 "void main()\n{\n"
                 "    uint tile = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;\n"
                 "    if (tile < %s)\n"
-                "        pass0(tile);\n"
+                "        pass0(%s);\n"
                 "}\n",
-                slab_count(p));
+                slab_count(p), tile);
 }
 
 /* The counter of the tiles that a pass has finished in a slab. */

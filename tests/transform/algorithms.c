@@ -53,6 +53,14 @@ TEST(a_digit_of_one_axis_shares_a_tile_with_the_next)
                 "shape=1024x1024 batch=128 run_batch=1 kind=r2c flags=inverse_only way=nvidia");
 }
 
+/* These items are long beside the 2 MiB of cache that `generic` has. */
+TEST(long_items_take_turns_at_a_chirp_or_a_filter)
+{
+    assert_path("interleaved", "shape=70001 batch=9 run_batch=3 flags=forward_only profile=generic",
+                "shape=512x256 batch=5 convolution=circular profile=generic",
+                "shape=512x256 batch=5 run_batch=3 convolution=circular groups=50 profile=generic");
+}
+
 TEST(a_plan_for_two_arrays_takes_a_detour_on_one)
 {
     const char *line = "shape=1024 batch=3 way=same_array" TINY;
@@ -72,6 +80,7 @@ int main(void)
         cmocka_unit_test(a_half_spectrum_is_tangled_in_pairs),
         cmocka_unit_test(the_last_column_of_a_half_spectrum_lies_apart),
         cmocka_unit_test(a_digit_of_one_axis_shares_a_tile_with_the_next),
+        cmocka_unit_test(long_items_take_turns_at_a_chirp_or_a_filter),
         cmocka_unit_test(a_plan_for_two_arrays_takes_a_detour_on_one),
     };
     return finish_tests(cmocka_run_group_tests(tests, NULL, NULL));

@@ -35,6 +35,21 @@ dim_set chain_moves(const op *chain)
     return moved;
 }
 
+static bool chain_has(const op *chain, op_test *test)
+{
+    while (chain->class && !test(chain->class))
+        chain = chain->next;
+    return chain->class != NULL;
+}
+
+bool steps_have(const flow *f, uint32_t first, uint32_t end, op_test *test)
+{
+    for (uint32_t i = first; i < end; i++)
+        if (chain_has(f->steps[i].read, test) || chain_has(f->steps[i].write, test))
+            return true;
+    return false;
+}
+
 chain_stride chain_follow(const flow *f, const op *chain, dim which)
 {
     chain_stride stride = {.bytes = 1, .linear = true};

@@ -14,9 +14,10 @@ typedef struct op_class {
     void (*write)(emitter *e, const op *self, point at, value v);
 
     bool calls_hook;
-    bool moves;    /* elements along its dim */
-    bool linear;   /* and only as its digits' weights say */
-    bool reflects; /* or as they say, from both ends of the dim at once */
+    bool reads_long_table; /* with an entry for each element of an item, the same for all items */
+    bool moves;            /* elements along its dim */
+    bool linear;           /* and only as its digits' weights say */
+    bool reflects;         /* or as they say, from both ends of the dim at once */
     float adds, multiplies, lookups, accesses; /* for each element; 0 accesses means 1 */
 } op_class;
 
@@ -25,6 +26,10 @@ void chain_write(emitter *e, const op *chain, point at, value v);
 
 /* The dims along which a chain moves elements. */
 dim_set chain_moves(const op *chain);
+
+/* Whether any op of steps [first, end) passes the test. */
+typedef bool op_test(const op_class *class);
+bool steps_have(const flow *f, uint32_t first, uint32_t end, op_test *test);
 
 /* How far a step along `which` goes in the chain's array, and whether it always goes that far. */
 typedef struct chain_stride {

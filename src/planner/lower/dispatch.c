@@ -44,19 +44,9 @@ static dispatch count_groups(const shader *s)
     };
 }
 
-static bool chain_calls_hook(const op *chain)
+static bool calls_hook(const op_class *class)
 {
-    while (chain->class && !chain->class->calls_hook)
-        chain = chain->next;
-    return chain->class != NULL;
-}
-
-static bool calls_hooks(const flow *f, const dispatch_plan *plan)
-{
-    for (uint32_t i = dispatch_first(plan); i < dispatch_end(plan); i++)
-        if (chain_calls_hook(f->steps[i].read) || chain_calls_hook(f->steps[i].write))
-            return true;
-    return false;
+    return class->calls_hook;
 }
 
 /* All of a shader but its kernels. */
@@ -78,12 +68,13 @@ static shader describe_shader(const route *r, const dispatch_plan *plan)
         .lines_per_item = (uint64_t)lines.per_item,
         .fixed_lines = (uint64_t)lines.fixed,
         .lines_per_slab = (uint64_t)plan->slab_lines,
+        .interleaved_tiles = dispatch_interleaved_tiles(r, plan),
         .ring_slabs = plan->ring_slabs,
         .ring_is_detour = r->detour_ring_items > 0,
         .rank = task->rank,
         .hook_buffers = task->hook_buffers,
     };
-    if (calls_hooks(r->flow, plan)) {
+    if (steps_have(r->flow, dispatch_first(plan), dispatch_end(plan), calls_hook)) {
         s.hooks = task->hooks;
         s.spectrum_hook = task->spectrum_hook;
         s.hooks_field = task->direction == SPIRFFT_INVERSE ? "inverse_hooks" : "forward_hooks";

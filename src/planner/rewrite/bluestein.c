@@ -13,10 +13,10 @@ static value multiply_by_entry(emitter *e, const op *self, const point *at, valu
     return value_mul(e->k, v, emit_entry(e, self->table, digit_sum_at(&self->digits, at)));
 }
 
-static const op_class OP_CHIRP = {"chirp", .multiply = multiply_by_entry, .multiplies = 1,
-                                  .lookups = 1};
+static const op_class OP_CHIRP = {"chirp", .multiply = multiply_by_entry, .reads_long_table = true,
+                                  .multiplies = 1, .lookups = 1};
 static const op_class OP_CHIRP_FILTER = {"chirp filter", .multiply = multiply_by_entry,
-                                         .multiplies = 1, .lookups = 1};
+                                         .reads_long_table = true, .multiplies = 1, .lookups = 1};
 
 void rewrite_bluestein(flow *f, dim along, int64_t padded)
 {

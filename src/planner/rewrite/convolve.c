@@ -134,7 +134,8 @@ static value read_filtered(emitter *e, const op *self, point at)
     return sum;
 }
 
-static const op_class OP_FILTER = {"filter", .read = read_filtered, .multiplies = 1, .lookups = 2};
+static const op_class OP_FILTER = {"filter", .read = read_filtered, .reads_long_table = true,
+                                   .multiplies = 1, .lookups = 2};
 static const op_class OP_MIX = {
     .name = "mix",
     .read = read_filtered,

@@ -98,6 +98,8 @@ void explain_route(text *out, const route *r)
         text_printf(out, "  dispatch %u", i);
         if (plan->pass_count > 1)
             text_printf(out, ", a relay over slabs of %lld bytes", (long long)plan->slab_bytes);
+        if (dispatch_interleaved_tiles(r, plan) > 0)
+            text_printf(out, ", with the items interleaved");
         text_printf(out, "\n");
         for (uint32_t j = 0; j < plan->pass_count; j++)
             explain_pass(out, r->flow, &plan->passes[j]);

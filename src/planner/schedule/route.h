@@ -218,6 +218,11 @@ typedef struct line_total {
 } line_total;
 line_total dispatch_line_total(const route *r, const dispatch_plan *plan);
 
+/* ---- interleave.c ---- */
+
+/* How many tiles each item gives in its turn, or 0 if one item follows another. */
+uint32_t dispatch_interleaved_tiles(const route *r, const dispatch_plan *plan);
+
 /* ---- place.c ---- */
 
 /* Whether the passes of a relay cannot work in the array that it writes. */
