@@ -87,14 +87,31 @@ static void transform_factors(flow *f, const digits *parts, digit_order order, u
     }
 }
 
+/* The filter follows the step along the last factor. If that is one butterfly, neighbouring threads
+ * differ in the first, which should then be the fastest in the table. */
+static digit_order filter_order(const flow *f, factorization coprime)
+{
+    bool is_one_butterfly = coprime.digits[coprime.count - 1] <= f->planner->model->max_radix;
+    return is_one_butterfly ? FIRST_FASTEST : FIRST_SLOWEST;
+}
+
+static factorization slowest_first(factorization factors, digit_order order)
+{
+    factorization sorted = factors;
+    for (uint32_t i = 0; order == FIRST_FASTEST && i < factors.count; i++)
+        sorted.digits[i] = factors.digits[factors.count - 1 - i];
+    return sorted;
+}
+
 void rewrite_rader(flow *f, dim along, factorization coprime)
 {
     int64_t p = f->shape.extents[along];
     flow_note(f, along, p, coprime.count > 1 ? "Rader, around Good-Thomas" : "Rader");
     headroom bits = take_headroom(f, p);
+    digit_order order = filter_order(f, coprime);
     rader_arguments rader = {
         .spectrum = {TABLE_RADER_SPECTRUM, .gain = filter_gain(bits), .n = p, .count = p - 1,
-                     .order = coprime},
+                     .order = slowest_first(coprime, order)},
         .kept_bits = bits.kept,
         .late_bits = bits.late,
     };
@@ -112,8 +129,8 @@ void rewrite_rader(flow *f, dim along, factorization coprime)
     f->steps[first_step].fused = scatters;
 
     /* The way back starts with the factor that is still in registers. */
-    op *filter = flow_write(
-        f, (op){&OP_RADER_FILTER, .dim = along, .digits = powers.digits, .rader = rader});
+    op *filter = flow_write(f, (op){&OP_RADER_FILTER, .dim = along,
+                                    .digits = join_digits(&parts, order), .rader = rader});
     transform_factors(f, &parts, FIRST_FASTEST, bits.late);
     filter->rader.output = flow_write(f, powers)->next;
     release_digits(f, &parts, p);
