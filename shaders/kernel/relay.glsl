@@ -21,8 +21,8 @@ uint draw_ticket()
     return drawn_ticket;
 }
 
-// An acquire empties the first-level cache for every workgroup on the unit. So the polling is
-// relaxed, and one acquire follows it.
+// An acquire is a fence across the whole device, and slow. So the polling is relaxed, and one
+// acquire follows it.
 void await_tiles(uint which, uint tiles)
 {
     if (gl_LocalInvocationIndex == 0u) {

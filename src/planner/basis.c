@@ -38,8 +38,8 @@ static const number *model_type(const problem *task, const device_limits *device
 /* ---- The batch ----
  *
  * Kernels take the batch as an argument, so a new batch compiles nothing unless the choices change
- * with it. They are therefore made for one batch in each class. Within the cache a class is a
- * doubling; then there is one up to a few times the cache, and one for all that is larger. */
+ * with it. They are therefore made for one batch in each class. Up to a few times the cache a
+ * class is a doubling, and then there is one for all that is larger. */
 
 enum { CACHES_TO_SATURATE = 4 };
 static const double SATURATING_BYTES = 1 << 30;
@@ -71,12 +71,10 @@ uint64_t saturating_batch(const planner *planner)
 static uint64_t batch_of_class(const planner *planner)
 {
     const problem *task = planner->task;
-    double cache = planner->profile->cache_bytes, bytes = item_bytes(task) * (double)task->batch;
-    if (bytes > CACHES_TO_SATURATE * cache)
+    double bytes = item_bytes(task) * (double)task->batch;
+    double top = CACHES_TO_SATURATE * planner->profile->cache_bytes;
+    if (bytes > top)
         return saturating_batch(planner);
-    if (bytes > cache)
-        return batch_of_bytes(task, CACHES_TO_SATURATE * cache);
-    double top = cache;
     while (top / 2 >= bytes)
         top /= 2;
     return batch_of_bytes(task, top);

@@ -49,7 +49,7 @@ static void borrow_saturated_route(arena *memory, void *argument)
 
 /* Whether every pass takes several waves of workgroups through memory, as in a large batch. The
  * model would rather have a few huge tiles then, since it charges a first wave nothing for memory.
- */
+ * A relay has nothing to gain while the cache still holds a part of the data. */
 static bool streams(const route *r)
 {
     enum { LEAST_WAVES = 4 };
@@ -58,7 +58,9 @@ static bool streams(const route *r)
          plan++) {
         for (uint32_t i = 0; i < plan->pass_count; i++) {
             setting given = plain_setting(device, &plan->passes[i]);
-            if (given.memory_share == 0 || given.tiles < LEAST_WAVES * device->units)
+            bool is_cached =
+                plan->pass_count > 1 ? given.memory_share < 1 : given.memory_share == 0;
+            if (is_cached || given.tiles < LEAST_WAVES * device->units)
                 return false;
         }
     }

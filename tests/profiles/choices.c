@@ -214,6 +214,26 @@ TEST(a_small_batch_borrows_the_kernels_of_large_ones_where_they_would_do)
     assert_in_range(count_changes("shape=1024 kind=r2c", &H100_LIMITS, 20).kernels, 0, 1);
 }
 
+static bool has_relay(const char *line)
+{
+    trial test = forward_trial(line);
+    request asked = request_of(&test, &H100_LIMITS);
+    blueprint design;
+    assert_ok(draw_up(&asked, NULL, &design, &error));
+    bool has = design.programs[0].passes > design.programs[0].dispatch_count;
+    blueprint_free(&design);
+    return has;
+}
+
+/* As a relay, two such images took 36 us on an H100, and 21 us in two dispatches. */
+TEST(a_batch_that_the_cache_nearly_holds_gets_no_relay)
+{
+    assert_false(has_relay("shape=1024x1024 batch=2"));
+    assert_false(has_relay("shape=65536 batch=30"));
+    assert_false(has_relay("shape=512x512 kind=r2c batch=16"));
+    assert_true(has_relay("shape=1024x1024 batch=16"));
+}
+
 /* ---- Time to compile ---- */
 
 static size_t count_products(const char *glsl)
@@ -328,6 +348,7 @@ int main(void)
         cmocka_unit_test(candidates_are_distinct_and_differ_in_method_and_cuts),
         cmocka_unit_test(batches_that_outgrow_the_cache_share_their_kernels),
         cmocka_unit_test(a_small_batch_borrows_the_kernels_of_large_ones_where_they_would_do),
+        cmocka_unit_test(a_batch_that_the_cache_nearly_holds_gets_no_relay),
         cmocka_unit_test(emulated_double_double_kernels_hold_few_products),
         cmocka_unit_test(any_profile_within_the_bounds_gives_a_plan_or_a_refusal),
         cmocka_unit_test(the_fit_finds_a_device_again_from_its_timings),

@@ -2,6 +2,7 @@
 like = h100
 units = 1
 launch_cycles = 0
+relay_start_cycles = 0
 memory_rate = 0.01
 cache_bytes = 0
 relay_slab_bytes = 1 KiB

@@ -30,7 +30,8 @@ static const char *const timing_keys[] = {
     "fill_run_bytes", "straddled_lines", "access_cost",
     "split_sector_cost", "local_exposure", "exchange_cost", "code_instructions",
     "base_registers", "registers_per_word",
-    "strip_run_bytes", "relay_latency", "relay_ring_cost", "relay_short_run_cost", NULL};
+    "strip_run_bytes", "relay_latency", "relay_start_cycles", "relay_ring_cost",
+    "relay_short_run_cost", NULL};
 static const char *const hardware_keys[] = {
     "unit_shared_bytes", "unit_threads", "unit_groups", "unit_registers", "thread_registers",
     "tight_registers_per_word", "spill_cost", NULL};

@@ -40,6 +40,7 @@ const builtin_profile builtin_profiles[] = {
      "cache_rate = 20\n"
      "burst_rate = 40\n"
      "cache_bytes = 2 MiB\n"
+     "cache_fade = 0\n"
      "sector_bytes = 32\n"
      "cache_line_bytes = 128\n"
      "memory_run_bytes = 12\n"
@@ -74,9 +75,12 @@ const builtin_profile builtin_profiles[] = {
      "relay_ring_lags = 2\n"
      "relay_ring_cost = 0.1\n"
      "relay_short_run_cost = 0.1\n"
-     "relay_latency = 1000\n"},
+     "relay_latency = 1000\n"
+     "relay_start_cycles = 0\n"},
 
-    /* Fitted on an H100 SXM. Under Vulkan its units have 48 KiB of shared memory in all. */
+    /* Fitted on an H100 SXM. On a queue that can also draw, its units have 48 KiB of shared
+     * memory in all. They have more on a queue that only computes, but the compiler then takes so
+     * many registers that few plans gain. */
     {"h100", "NVIDIA H100 and H200",
      "like = generic\n"
      "figures = measured\n"
@@ -104,6 +108,7 @@ const builtin_profile builtin_profiles[] = {
      "cache_rate = 21\n"
      "burst_rate = 87.48\n"
      "cache_bytes = 24 MiB\n"
+     "cache_fade = 1.3\n"
      "memory_run_bytes = 11.41\n"
      "load_run_bytes = 18.26\n"
      "store_run_bytes = 26\n"
@@ -127,7 +132,8 @@ const builtin_profile builtin_profiles[] = {
      "relay_reach_bytes = 27 MiB\n"
      "relay_ring_cost = 0.015\n"
      "relay_short_run_cost = 0.04537\n"
-     "relay_latency = 1400\n"},
+     "relay_latency = 1400\n"
+     "relay_start_cycles = 15000\n"},
 
     /* The H100's compiler and costs, with the units, memory and slow doubles of a mid-range
      * GeForce. Its cache is too small for the H100's relays. */
@@ -144,8 +150,10 @@ const builtin_profile builtin_profiles[] = {
      "memory_rate = 5.2\n"
      "cache_rate = 15\n"
      "cache_bytes = 3 MiB\n"
+     "cache_fade = 0\n"
      "latency = 700\n"
-     "relay_reach_bytes = 0\n"},
+     "relay_reach_bytes = 0\n"
+     "relay_start_cycles = 0\n"},
 
     /* A unit is a compute unit, half of a workgroup processor. Memory is an RX 6800's, and the
      * cache is a small card's. The use of registers is fitted to Mesa's compiler. */

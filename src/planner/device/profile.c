@@ -81,6 +81,7 @@ const profile_key profile_keys[] = {
     {KEY(cache_rate), 0.001, 1e4, NULL},
     {KEY(burst_rate), 0.001, 1e4, NULL},
     {KEY(cache_bytes), 0, 16 * GIB, NULL},
+    {KEY(cache_fade), 0, 2, NULL},
     {KEY(sector_bytes), 4, 256, NULL},
     {KEY(cache_line_bytes), 16, 1024, NULL},
     {KEY(memory_run_bytes), 0, 4096, NULL},
@@ -118,5 +119,6 @@ const profile_key profile_keys[] = {
     {KEY(relay_ring_cost), 0, 100, NULL},
     {KEY(relay_short_run_cost), 0, 100, NULL},
     {KEY(relay_latency), 0, 1e7, NULL},
+    {KEY(relay_start_cycles), 0, 1e9, NULL},
     {0},
 };

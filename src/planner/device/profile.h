@@ -48,6 +48,7 @@ typedef struct profile {
     double memory_rate, cache_rate; /* the cache is the last level */
     double burst_rate;              /* of one unit while the others are busy computing */
     double cache_bytes;             /* data up to this size stay in the cache */
+    double cache_fade;              /* and some do until they are larger by so many times that */
     double sector_bytes;            /* the least that the cache moves */
     double cache_line_bytes;
 
@@ -87,6 +88,7 @@ typedef struct profile {
     double relay_ring_lags; /* the length of a ring, in distances from first pass to last */
     double relay_ring_cost, relay_short_run_cost; /* as shares of its time */
     double relay_latency;                         /* more than a plain pass's */
+    double relay_start_cycles; /* lost as it fills and drains, when only some of its passes run */
 } profile;
 
 /* The device that a profile describes, to plan for without having it. It points to the profile. */

@@ -131,7 +131,8 @@ static double relay_cycles(const flow *f, dispatch_plan *plan, bool has_ring)
         envelope = widened(plan->passes[i].schedule.work, &envelope);
         given.code_instructions += plan->passes[i].schedule.work.instructions;
     }
-    double cycles = 2 * device->launch_cycles; /* one more clears the counters */
+    /* One more launch clears the counters. */
+    double cycles = 2 * device->launch_cycles + device->relay_start_cycles;
     for (uint32_t i = 0; i < plan->pass_count; i++) {
         workload work = widened(plan->passes[i].schedule.work, &envelope);
         given.tiles = tiles_of(plan->passes[i].tile, &plan->passes[i].schedule);

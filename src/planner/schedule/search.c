@@ -21,12 +21,21 @@ static bool has_too_many_tiles(const flow *f, const tile *t, const schedule *s)
     return groups > 0 && lines > groups * groups * s->lines;
 }
 
+/* The share of so many bytes that the cache has lost by the time that they are wanted again. */
+static double share_past_cache(const profile *device, double bytes)
+{
+    double excess = bytes - device->cache_bytes, fade = device->cache_fade * device->cache_bytes;
+    if (excess <= 0)
+        return 0;
+    return excess < fade ? excess / fade : 1;
+}
+
 setting plain_setting(const profile *device, const pass *p)
 {
     const tile *t = p->tile;
     double bytes = (double)(t->load.line_bytes + t->store.line_bytes) * (double)t->line_count;
     return (setting){.tiles = ceil((double)t->line_count / p->schedule.lines),
-                     .memory_share = bytes <= device->cache_bytes ? 0 : 1};
+                     .memory_share = share_past_cache(device, bytes)};
 }
 
 static double plain_cycles(const flow *f, const pass *p)
