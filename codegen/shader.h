@@ -23,6 +23,12 @@ enum { TICKET_BYTES = 16 }; /* of shared memory, beside the exchanges' */
 #define HOOK_STORE "sf_hook_store"
 #define HOOK_WRITE "sf_hook_write"
 
+/* How a lone kernel's workgroups take its tiles, if not from first to last. At most one is set. */
+typedef struct tile_order {
+    bool is_backwards;
+    uint32_t interleaved_run; /* so many from each item in turn */
+} tile_order;
+
 /* The data are cut into slabs, and each kernel cuts a slab into tiles. With one kernel, a slab is a
  * tile and a workgroup's number is its slab.
  *
@@ -46,7 +52,7 @@ typedef struct shader {
         uint32_t tiles, share;
     } kernels[MAX_RELAY];
     uint64_t lines_per_item, fixed_lines, lines_per_slab; /* these give the number of slabs */
-    uint32_t interleaved_tiles; /* if set, a lone kernel takes so many from each item in turn */
+    tile_order order;
     uint32_t beats_per_slab, lag_beats;
     uint32_t ring_slabs; /* if set, the first kernel stays within so many slabs of the last */
     bool ring_is_detour; /* and that only where VARIABLE_DETOURS is 1 */

@@ -27,13 +27,20 @@ static const char *slab_count(printer *p)
     return apply(p, apply(p, lines, '+', rounded_up), '/', s->lines_per_slab);
 }
 
-/* Prints the function that maps a workgroup to its tile, if one is needed, and gives its use. */
-static const char *print_tile_order(printer *p, const char *workgroup)
+static void print_backwards(printer *p)
+{
+    text_printf(&p->out,
+                "\n// The last results of the dispatch before are still in the cache.\n"
+                "uint backwards(uint workgroup)\n{\n"
+                "    return %s - 1u - workgroup;\n"
+                "}\n",
+                slab_count(p));
+}
+
+static void print_interleaved(printer *p)
 {
     const shader *s = p->shader;
-    uint32_t run = s->interleaved_tiles;
-    if (run == 0)
-        return workgroup;
+    uint32_t run = s->order.interleaved_run;
     text_printf(&p->out,
                 "\n// The items take turns, %u tiles each, and so share their tables' entries in "
                 "the cache.\n"
@@ -42,7 +49,20 @@ static const char *print_tile_order(printer *p, const char *workgroup)
                 "    return item * %uu + run / " VARIABLE_BATCH " * %uu + workgroup %% %uu;\n"
                 "}\n",
                 run, run, (uint32_t)(s->lines_per_item / s->lines_per_slab), run, run);
-    return arena_printf(p->memory, "interleaved(%s)", workgroup);
+}
+
+/* Gives the tile of a workgroup, and prints the function that this may call. */
+static const char *print_tile_order(printer *p, const char *workgroup)
+{
+    if (p->shader->order.is_backwards) {
+        print_backwards(p);
+        return arena_printf(p->memory, "backwards(%s)", workgroup);
+    }
+    if (p->shader->order.interleaved_run > 0) {
+        print_interleaved(p);
+        return arena_printf(p->memory, "interleaved(%s)", workgroup);
+    }
+    return workgroup;
 }
 
 /* Reading gl_NumWorkGroups delays the first load by 0.3 us on an H100, which is a tenth of a small

@@ -61,6 +61,12 @@ TEST(long_items_take_turns_at_a_chirp_or_a_filter)
                 "shape=512x256 batch=5 run_batch=3 convolution=circular groups=50 profile=generic");
 }
 
+TEST(a_second_pass_begins_where_the_first_ended)
+{
+    assert_path("backwards", "shape=300x250 batch=7 run_batch=3 flags=forward_only profile=generic",
+                "shape=300x250 batch=7 kind=r2c groups=50 profile=generic");
+}
+
 TEST(a_plan_for_two_arrays_takes_a_detour_on_one)
 {
     const char *line = "shape=1024 batch=3 way=same_array" TINY;
@@ -81,6 +87,7 @@ int main(void)
         cmocka_unit_test(the_last_column_of_a_half_spectrum_lies_apart),
         cmocka_unit_test(a_digit_of_one_axis_shares_a_tile_with_the_next),
         cmocka_unit_test(long_items_take_turns_at_a_chirp_or_a_filter),
+        cmocka_unit_test(a_second_pass_begins_where_the_first_ended),
         cmocka_unit_test(a_plan_for_two_arrays_takes_a_detour_on_one),
     };
     return finish_tests(cmocka_run_group_tests(tests, NULL, NULL));

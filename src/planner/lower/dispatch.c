@@ -68,7 +68,7 @@ static shader describe_shader(const route *r, const dispatch_plan *plan)
         .lines_per_item = (uint64_t)lines.per_item,
         .fixed_lines = (uint64_t)lines.fixed,
         .lines_per_slab = (uint64_t)plan->slab_lines,
-        .interleaved_tiles = dispatch_interleaved_tiles(r, plan),
+        .order = dispatch_tile_order(r, plan),
         .ring_slabs = plan->ring_slabs,
         .ring_is_detour = r->detour_ring_items > 0,
         .rank = task->rank,

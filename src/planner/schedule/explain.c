@@ -98,7 +98,10 @@ void explain_route(text *out, const route *r)
         text_printf(out, "  dispatch %u", i);
         if (plan->pass_count > 1)
             text_printf(out, ", a relay over slabs of %lld bytes", (long long)plan->slab_bytes);
-        if (dispatch_interleaved_tiles(r, plan) > 0)
+        tile_order order = dispatch_tile_order(r, plan);
+        if (order.is_backwards)
+            text_printf(out, ", backwards");
+        if (order.interleaved_run > 0)
             text_printf(out, ", with the items interleaved");
         text_printf(out, "\n");
         for (uint32_t j = 0; j < plan->pass_count; j++)

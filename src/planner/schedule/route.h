@@ -218,10 +218,10 @@ typedef struct line_total {
 } line_total;
 line_total dispatch_line_total(const route *r, const dispatch_plan *plan);
 
-/* ---- interleave.c ---- */
+/* ---- tile_order.c ---- */
 
-/* How many tiles each item gives in its turn, or 0 if one item follows another. */
-uint32_t dispatch_interleaved_tiles(const route *r, const dispatch_plan *plan);
+/* `plan` is one of the route's dispatches. */
+tile_order dispatch_tile_order(const route *r, const dispatch_plan *plan);
 
 /* ---- place.c ---- */
 
