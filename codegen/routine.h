@@ -7,6 +7,9 @@
 
 #include <spirfft/generate.h>
 
+/* The thread's index, as a routine's kernels name it. */
+#define ROUTINE_THREAD "gl_LocalInvocationIndex"
+
 typedef struct routine {
     const char *name; /* every global name starts with it */
     spirfft_language language;

@@ -8,7 +8,7 @@ enum { MAX_RELAY = 3, RELAY_FIRST_COUNTER = 32 };
 enum { TICKET_BYTES = 16 }; /* of shared memory, beside the exchanges' */
 
 /* Variables that a kernel's indices may name. */
-#define VARIABLE_THREAD "gl_LocalInvocationIndex"
+#define VARIABLE_THREAD "thread"
 #define VARIABLE_SLAB "slab" /* in a relay */
 #define VARIABLE_TILE "tile" /* within the slab, in a relay */
 #define VARIABLE_BATCH "sf_batch"

@@ -199,6 +199,8 @@ void print_kernel(printer *p, const kernel *body)
     p->index_name_count = p->pointer_count = p->store_count = p->exchange_count = 0;
     p->shared_in_use = p->routine != NULL; /* by whatever came before the call */
     text_printf(&p->out, "{\n");
+    if (!p->routine) /* NVIDIA's compiler takes longer for each mention of a built-in variable */
+        text_printf(&p->out, "    uint " VARIABLE_THREAD " = gl_LocalInvocationIndex;\n");
     for (uint32_t i = 0; i < body->section_count; i++) {
         const section *part = &body->sections[i];
         if (part->label)

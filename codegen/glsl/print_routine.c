@@ -20,7 +20,7 @@ static const struct {
     {"const", "static const"},
     {"shared", "groupshared"},
     {"barrier", "GroupMemoryBarrierWithGroupSync"},
-    {VARIABLE_THREAD, HLSL_THREAD},
+    {ROUTINE_THREAD, HLSL_THREAD},
 };
 
 static void print_comment(text *out, const char *lines)

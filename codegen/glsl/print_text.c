@@ -14,7 +14,7 @@ void print_name_legend(text *out, bool reaches_memory)
                      "//   b  a leg of a butterfly          x  words exchanged  m  words loaded\n");
     if (reaches_memory)
         text_printf(
-            out, "//   p  an address   h  a hook's result                    s  words to store\n");
+            out, "//   p  an address   h  a hook's result                   s  words to store\n");
 }
 
 void print_butterflies(text *out, const arithmetic *type, const needs *used)

@@ -5,6 +5,7 @@
 #include "src/generate/registers.h"
 
 #include "base/util.h"
+#include "codegen/routine.h"
 #include "src/planner/lower/stockham.h"
 
 int64_t item_points(const shape *s)
@@ -91,7 +92,7 @@ register_kernel lower_in_registers(const flow *f, const pass *whole)
     arena *memory = f->planner->memory;
     const schedule *s = &whole->schedule;
     kernel *k = kernel_create(memory);
-    k->thread = ix_variable(&k->indices, VARIABLE_THREAD, 0, s->lines * s->line_threads - 1);
+    k->thread = ix_variable(&k->indices, ROUTINE_THREAD, 0, s->lines * s->line_threads - 1);
     tile_builder b = {
         .e = {.planner = f->planner,
               .flow = f,
