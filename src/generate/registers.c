@@ -102,6 +102,7 @@ register_kernel lower_in_registers(const flow *f, const pass *whole)
         .tile = whole->tile,
         .schedule = s,
         .thread = k->thread,
+        .bank_cells = (uint32_t)f->planner->profile->shared_banks,
         .line_point = line_point,
     };
     ENSURE(memory, whole->tile->line_count == (int64_t)f->planner->batch);

@@ -1,8 +1,11 @@
 /* The exchange after a first Stockham stage, where thread t sends elements r t + leg and receives
  * t + leg n / r. Unpadded, a radix r that is a power of two makes r threads meet in one bank. */
+#include "src/planner/basis.h"
 #include "src/planner/lower/lower.h"
+#include "src/planner/schedule/search.h"
+#include "tests/support/devices.h"
 #include "tests/support/random.h"
-#include "tests/support/testing.h"
+#include "tests/transform/helpers.h"
 
 enum { SEEDS = 400 };
 
@@ -147,12 +150,80 @@ TEST(the_commonest_exchange_has_no_conflict)
     assert_int_equal(result.turns, 1);
 }
 
+/* ---- The exchanges of whole kernels ---- */
+
+static void assert_no_conflict(const kernel *k, const exchange *x, const transfer *move,
+                               uint32_t threads, uint32_t lanes)
+{
+    uint64_t banks_taken = 0;
+    for (uint32_t t = 0; t < threads; t++) {
+        int64_t cell = 0;
+        for (uint32_t d = 0; d < x->digit_count; d++)
+            cell += ix_evaluate(move->digits[d], k->thread, t) * x->strides[d];
+        if (t % lanes == 0)
+            banks_taken = 0;
+        assert_false(banks_taken >> cell % lanes & 1);
+        banks_taken |= UINT64_C(1) << cell % lanes;
+    }
+}
+
+/* `argument` is a trial's line and a plan's description. */
+static void check_last_dispatch(arena *memory, void *argument)
+{
+    const char *const *given = argument;
+    trial test = trial_of(given[0]);
+    problem problems[2];
+    uint32_t count;
+    assert_ok(problems_from_config(&test.config, H100_LIMITS.features, problems, &count, &error));
+    planner *planner = planner_create(memory, problems, count, 0, &H100_LIMITS);
+    planner->tables = ARENA_NEW(memory, table_set, 1);
+    route r = route_described(planner, given[1]);
+    route_place(&r);
+
+    const dispatch_plan *last = &r.dispatches[r.dispatch_count - 1];
+    const schedule *own = &last->passes[0].schedule;
+    shared_room room = {.bytes = own->shared_bytes,
+                        .banks = 32,
+                        .threads = own->lines * own->line_threads,
+                        .value_words = planner->type->words,
+                        .most_cell_words = 4};
+    kernel *k = lower_pass(&r, last, 0, &room);
+    uint32_t lanes = room.banks / arrange_shared_memory(&k, 1, &room).cell_words;
+    assert_true(exchange_is_live(k->sections[0].exchange));
+    for (const section *part = k->sections; part < k->sections + k->section_count; part++) {
+        const exchange *x = part->exchange;
+        for (uint32_t i = 0; exchange_is_live(x) && i < x->sent_count; i++)
+            assert_no_conflict(k, x, &x->sent[i], room.threads, lanes);
+        for (uint32_t i = 0; x && i < x->received_count; i++)
+            assert_no_conflict(k, x, &x->received[i], room.threads, lanes);
+    }
+}
+
+TEST(long_rows_and_narrow_columns_of_powers_of_two_have_no_conflict)
+{
+    static const char *plans[][2] = {
+        {"shape=4096 batch=9", "radices=16x16x16 lines=1 line_threads=256 shared=18560"},
+        {"shape=1024 batch=9", "radices=8x8x4x4 lines=1 line_threads=128 shared=4736"},
+        {"shape=1024 batch=9", "radices=8x8x4x4 lines=1 line_threads=128 shared=9344"},
+        {"shape=1024 batch=9 precision=f64", "radices=16x8x8 lines=1 line_threads=64 shared=4736"},
+        {"shape=256x256x256 batch=4",
+         "32x8 256: radices=16x16/32 lines=1 line_threads=256 shared=18560 | "
+         "radices=8/16x16 lines=8 line_threads=64 shared=36992"},
+    };
+    for (size_t i = 0; i < COUNT_OF(plans); i++) {
+        arena memory = {0};
+        assert_ok(arena_run(&memory, check_last_dispatch, plans[i], &error));
+        arena_free(&memory);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_exchange_fits_its_room_with_a_cell_for_each_element),
         cmocka_unit_test(padding_leaves_powers_of_two_at_most_two_turns),
         cmocka_unit_test(the_commonest_exchange_has_no_conflict),
+        cmocka_unit_test(long_rows_and_narrow_columns_of_powers_of_two_have_no_conflict),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,15 +95,16 @@ static void build_kernels(shader *s, const route *r, const dispatch_plan *plan)
                         .threads = s->threads,
                         .value_words = planner->type->words,
                         .most_cell_words = 4};
+    for (uint32_t i = 0; i < plan->pass_count; i++)
+        room.bytes = MAX(room.bytes, plan->passes[i].schedule.shared_bytes);
     kernel *bodies[MAX_RELAY];
     for (uint32_t i = 0; i < plan->pass_count; i++) {
-        bodies[i] = lower_pass(r, plan, i, s->threads);
+        bodies[i] = lower_pass(r, plan, i, &room);
         s->kernels[i] = (struct shader_kernel){
             .body = bodies[i],
             .comment = describe_pass(r->flow, &plan->passes[i]),
             .tiles = (uint32_t)dispatch_slab_tiles(r->flow, plan, i),
         };
-        room.bytes = MAX(room.bytes, plan->passes[i].schedule.shared_bytes);
     }
     s->shared = arrange_shared_memory(bodies, plan->pass_count, &room);
     s->tables = list_tables(planner);

@@ -81,7 +81,16 @@ static void declare_variables(tile_builder *b, placement *p, uint32_t which, uin
     b->e.first_item = ix_variable(pool, VARIABLE_FIRST_ITEM, 0, UINT32_MAX);
 }
 
-kernel *lower_pass(const route *r, const dispatch_plan *plan, uint32_t which, uint32_t threads)
+static int64_t largest_tile(const dispatch_plan *plan)
+{
+    int64_t points = 0;
+    for (const pass *p = plan->passes; p < plan->passes + plan->pass_count; p++)
+        points = MAX(points, p->tile->line_points * p->schedule.lines);
+    return points;
+}
+
+kernel *lower_pass(const route *r, const dispatch_plan *plan, uint32_t which,
+                   const shared_room *room)
 {
     const flow *f = r->flow;
     arena *memory = f->planner->memory;
@@ -102,10 +111,11 @@ kernel *lower_pass(const route *r, const dispatch_plan *plan, uint32_t which, ui
               .detour_ring_items = (int64_t)r->detour_ring_items},
         .tile = t,
         .schedule = &plan->passes[which].schedule,
+        .bank_cells = room->banks / widest_cell_words(room, largest_tile(plan)),
         .line_point = line_point,
         .placement = &p,
     };
-    declare_variables(&b, &p, which, threads);
+    declare_variables(&b, &p, which, room->threads);
     emit_tile(&b);
     return b.e.k;
 }

@@ -109,20 +109,31 @@ static void pad_digit(layout *best, uint32_t digit, const exchange *x, const sam
     }
 }
 
-/* Improves one digit's padding at a time, twice over. */
-static layout padded(layout best, const exchange *x, const samples *s, int64_t most_cells)
-{
-    set_strides(&best, x);
-    best.conflicts = count_conflicts(s, &best, x->digit_count);
-    for (int sweep = 0; sweep < 2; sweep++)
-        for (uint32_t digit = x->digit_count; digit-- > 0;)
-            pad_digit(&best, digit, x, s, most_cells);
-    return best;
-}
-
 static bool is_better(const layout *a, const layout *b)
 {
     return a->conflicts < b->conflicts || (a->conflicts == b->conflicts && a->cells < b->cells);
+}
+
+/* Improves one digit's padding at a time, twice over. */
+static layout padded_in_order(layout best, bool from_last, const exchange *x, const samples *s,
+                              int64_t most_cells)
+{
+    for (int sweep = 0; sweep < 2; sweep++)
+        for (uint32_t i = 0; i < x->digit_count; i++)
+            pad_digit(&best, from_last ? x->digit_count - 1 - i : i, x, s, most_cells);
+    return best;
+}
+
+/* A small gain from one digit can bar the way to a cure from another, so both orders are tried. */
+static layout padded(layout bare, const exchange *x, const samples *s, int64_t most_cells)
+{
+    set_strides(&bare, x);
+    bare.conflicts = count_conflicts(s, &bare, x->digit_count);
+    layout best = padded_in_order(bare, true, x, s, most_cells);
+    if (best.conflicts == 0)
+        return best;
+    layout other = padded_in_order(bare, false, x, s, most_cells);
+    return is_better(&other, &best) ? other : best;
 }
 
 static int64_t bare_cells(const exchange *x)
@@ -169,17 +180,21 @@ static int64_t arrange_exchange(const shared_room *room, uint32_t cell_words, ke
     return x->planes * x->round_cells;
 }
 
-/* The widest that divides a value and lets the largest exchange go in one round. */
+uint32_t widest_cell_words(const shared_room *room, int64_t values)
+{
+    uint32_t words = room->most_cell_words;
+    while (words > 1 && (room->value_words % words || values * WORD_BYTES * words > room->bytes))
+        words /= 2;
+    return words;
+}
+
 static uint32_t choose_cell_words(const shared_room *room, const kernel *k)
 {
     int64_t largest = 0;
     for (uint32_t i = 0; i < k->section_count; i++)
         if (exchange_is_live(k->sections[i].exchange))
             largest = MAX(largest, bare_cells(k->sections[i].exchange));
-    uint32_t words = room->most_cell_words;
-    while (words > 1 && (room->value_words % words || largest * WORD_BYTES * words > room->bytes))
-        words /= 2;
-    return words;
+    return widest_cell_words(room, largest);
 }
 
 shared_array arrange_shared_memory(kernel *const *kernels, uint32_t count, const shared_room *room)

@@ -186,6 +186,21 @@ static void choose_walk(const tile_builder *b, stage *s, uint32_t which, bool is
     s->flat = s->radix == 1 && !s->across && (loads || stores);
 }
 
+/* An exchange can pad only between blocks. Padding after each of the stage's own blocks keeps the
+ * senders apart. But if those are shorter than the banks, the receivers' run of neighbouring
+ * elements then overlaps itself. So as many as fill the banks make one block. */
+static int64_t block_to_pad(const tile_builder *b, const stage *s, int64_t next_radix)
+{
+    int64_t length = step_length(s->step), block = s->span * s->radix;
+    if (s->radix == 1)
+        return length;
+    int64_t banks = MAX(b->bank_cells, 1),
+            joined = block * banks / (int64_t)gcd((uint64_t)block, (uint64_t)banks);
+    bool runs_along_dim = !s->across && s->order->dims[0] == s->step->dim;
+    bool fills_banks = MIN(b->schedule->line_threads, length / s->radix) >= banks;
+    return runs_along_dim && fills_banks && length / next_radix % joined == 0 ? joined : block;
+}
+
 static void label_stage(const tile_builder *b, const stage *s)
 {
     arena *memory = b->e.k->memory;
@@ -228,11 +243,12 @@ static void emit_step(tile_builder *b, uint32_t which)
         s.radix = all.of[i];
         bool completes = s.span * s.radix == step_length(own);
         s.shrink = completes ? shrink_left : MIN(shrink_left, ceil_log2(s.radix));
-        s.to_block = s.radix == 1 ? step_length(own) : s.span * s.radix;
-        s.to = NULL;
-        if (!is_last)
-            s.to = tile_exchange(&b->e, &own->shape, b->schedule->lines, own->dim, s.to_block);
         choose_walk(b, &s, which, i == 0, is_last);
+        s.to = NULL;
+        if (!is_last) {
+            s.to_block = block_to_pad(b, &s, all.of[i + 1]);
+            s.to = tile_exchange(&b->e, &own->shape, b->schedule->lines, own->dim, s.to_block);
+        }
         emit_stage(b, &s);
 
         shrink_left -= s.shrink;

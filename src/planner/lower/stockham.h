@@ -9,7 +9,8 @@ typedef struct tile_builder {
     emitter e;
     const tile *tile;
     const schedule *schedule;
-    expr thread; /* below the schedule's lines times its line_threads */
+    expr thread;         /* below the schedule's lines times its line_threads */
+    uint32_t bank_cells; /* of its exchanges, that are likely to fill the banks once */
 
     /* The first point of one of the tile's lines. Past the data's end a thread either repeats the
      * last line (`clamp`), which costs one instruction in all, or must guard each read. */
