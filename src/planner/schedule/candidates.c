@@ -35,16 +35,29 @@ bool is_radix(const planner *planner, int64_t radix)
  * whole kernel, and leaves other threads idle. It counts for so many times its instructions. */
 static const double UNEVEN_STAGE_COST = 1.5;
 
+/* Of a stage of this radix in a step, for each of a line's threads. */
+static double stage_cost(const flow *f, const tile *t, const step *s, int64_t threads,
+                         uint32_t radix)
+{
+    uint64_t share = divide_up((uint64_t)t->line_points, (uint64_t)threads);
+    uint64_t points = (uint64_t)shape_size(&s->shape, ~t->lines);
+    uint64_t butterflies = divide_up(points / radix, (uint64_t)threads);
+    double cost = stage_instructions(f->planner, radix, (int64_t)butterflies);
+    return radix * butterflies > share + share / 3 ? cost * UNEVEN_STAGE_COST : cost;
+}
+
 typedef struct radix_search {
-    const planner *planner;
-    int64_t points, threads;
-    int64_t most_values; /* beyond which a stage is uneven */
+    uint32_t count; /* of the radices that divide the length, largest first */
+    struct {
+        uint8_t radix;
+        double cost;
+    } stages[MAX_RADIX];
     radices current, best;
     double best_cost;
 } radix_search;
 
-/* Branch and bound over the ways to write `rest` as radices of at most `largest`, largest first. */
-static void search_radices(radix_search *s, int64_t rest, int64_t largest, double cost)
+/* Branch and bound over the ways to write `rest` as the stages from `first` on. */
+static void search_radices(radix_search *s, int64_t rest, uint32_t first, double cost)
 {
     if (cost >= s->best_cost)
         return;
@@ -53,16 +66,12 @@ static void search_radices(radix_search *s, int64_t rest, int64_t largest, doubl
         s->best_cost = cost;
         return;
     }
-    for (int64_t radix = MIN(rest, largest); radix > 1 && s->current.count < MAX_STAGES; radix--) {
-        if (rest % radix != 0 || !is_radix(s->planner, radix))
+    for (uint32_t i = first; i < s->count && s->current.count < MAX_STAGES; i++) {
+        uint8_t radix = s->stages[i].radix;
+        if (rest % radix != 0)
             continue;
-        int64_t butterflies =
-            (int64_t)divide_up((uint64_t)(s->points / radix), (uint64_t)s->threads);
-        double own = stage_instructions(s->planner, (uint32_t)radix, butterflies);
-        if (radix * butterflies > s->most_values)
-            own *= UNEVEN_STAGE_COST;
-        s->current.of[s->current.count++] = (uint8_t)radix;
-        search_radices(s, rest / radix, radix, cost + own);
+        s->current.of[s->current.count++] = radix;
+        search_radices(s, rest / radix, i, cost + s->stages[i].cost);
         s->current.count--;
     }
 }
@@ -70,17 +79,16 @@ static void search_radices(radix_search *s, int64_t rest, int64_t largest, doubl
 /* A copy has one stage, of radix 1. */
 static radices best_radices(const flow *f, const tile *t, const step *s, int64_t threads)
 {
-    int64_t share = (int64_t)divide_up((uint64_t)t->line_points, (uint64_t)threads);
-    radix_search search = {
-        .planner = f->planner,
-        .points = shape_size(&s->shape, ~t->lines),
-        .threads = threads,
-        .most_values = share + share / 3,
-        .best = {.count = 1, .of = {1}},
-        .best_cost = HUGE_VAL,
-    };
-    if (step_length(s) > 1)
-        search_radices(&search, step_length(s), MAX_RADIX, 0);
+    int64_t length = step_length(s);
+    radix_search search = {.best = {.count = 1, .of = {1}}, .best_cost = HUGE_VAL};
+    for (uint8_t radix = (uint8_t)MIN(length, MAX_RADIX); radix > 1; radix--) {
+        if (length % radix != 0 || !is_radix(f->planner, radix))
+            continue;
+        search.stages[search.count].radix = radix;
+        search.stages[search.count++].cost = stage_cost(f, t, s, threads, radix);
+    }
+    if (length > 1)
+        search_radices(&search, length, 0, 0);
     return search.best;
 }
 
