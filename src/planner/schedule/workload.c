@@ -9,11 +9,12 @@
 
 /* Instructions that the generated code spends on indices. */
 enum {
-    KERNEL_SETUP = 25,   /* for a thread to find its line */
-    BUTTERFLY_SETUP = 6, /* for a butterfly to find its legs and its twiddles */
-    STAGING_SETUP = 3,   /* for a staged value to find its place */
-    ROUNDING_EACH = 16,  /* for a value to be rounded to a narrower word, and widened again */
-    EXCHANGE_EACH = 3,   /* for a word to be sent and received, roughly */
+    KERNEL_SETUP = 25,    /* for a thread to find its line */
+    BUTTERFLY_SETUP = 6,  /* for a butterfly to find its legs and its twiddles */
+    STAGING_SETUP = 3,    /* for a staged value to find its place */
+    ROUNDING_EACH = 16,   /* for a value to be rounded to a narrower word, and widened again */
+    BF16_STORE_EACH = 13, /* for a value to be rounded to BF16, which takes integer arithmetic */
+    EXCHANGE_EACH = 3,    /* for a word to be sent and received, roughly */
 };
 
 enum { WORD_BYTES = 4, WIDEST_ACCESS_WORDS = 4 };
@@ -283,6 +284,8 @@ void count_work(const flow *f, const tile *t, schedule *s)
         count_staging(&sum, t, s);
     if (s->staged_store)
         count_staging(&sum, t, s);
+    if (f->arrays[t->end].format == FORMAT_BF16)
+        sum.instructions += BF16_STORE_EACH * (double)t->line_points / s->line_threads;
     s->work = workload_of(&sum, t, s);
     count_memory(f, t, s, sum.exchanges > 0);
 }
