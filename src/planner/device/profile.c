@@ -59,6 +59,7 @@ const profile_key profile_keys[] = {
     {KEY(lanes), 1, 4096, NULL},
     {KEY(float64_cost), 0.1, 1000, NULL},
     {KEY(shared_banks), 1, 1024, NULL},
+    {KEY(shared_offset_bytes), 0, GIB, NULL},
     {KEY(shared_rate), 1, 1024, NULL},
     {KEY(unit_registers), 1024, 1e7, NULL},
     {KEY(unit_shared_bytes), 1 * KIB, 16 * MIB, NULL},

@@ -27,10 +27,11 @@ typedef struct profile {
     /* ---- A unit ---- */
     double units;
     double clock_mhz;
-    double lanes;        /* F32 instructions that it starts in a cycle */
-    double float64_cost; /* 1 if doubles run at half the rate of floats, 32 if at a 64th */
-    double shared_banks; /* of a word each; exchanges are padded to spread over them */
-    double shared_rate;  /* words that shared memory and the first-level cache move in a cycle */
+    double lanes;               /* F32 instructions that it starts in a cycle */
+    double float64_cost;        /* 1 if doubles run at half the rate of floats, 32 if at a 64th */
+    double shared_banks;        /* of a word each; exchanges are padded to spread over them */
+    double shared_offset_bytes; /* a constant offset up to this needs no register of its own */
+    double shared_rate; /* words that shared memory and the first-level cache move in a cycle */
     double unit_registers, unit_shared_bytes, unit_threads, unit_groups;
     bool wide_multiply;      /* the upper half of a 32-bit product takes one instruction */
     double thread_registers; /* the most that one thread can have */

@@ -97,6 +97,7 @@ static void build_kernels(shader *s, const route *r, const dispatch_plan *plan)
                         .most_cell_words = 4};
     for (uint32_t i = 0; i < plan->pass_count; i++)
         room.bytes = MAX(room.bytes, plan->passes[i].schedule.shared_bytes);
+    room.has_short_offsets = room.bytes > planner->profile->shared_offset_bytes;
     kernel *bodies[MAX_RELAY];
     for (uint32_t i = 0; i < plan->pass_count; i++) {
         bodies[i] = lower_pass(r, plan, i, &room);

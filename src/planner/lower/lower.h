@@ -9,6 +9,7 @@ typedef struct shared_room {
     uint32_t bytes, banks, threads;
     uint32_t value_words;
     uint32_t most_cell_words; /* 1, 2 or 4 */
+    bool has_short_offsets;   /* an access cannot reach all of it by a constant offset */
 } shared_room;
 
 /* Builds and prints one dispatch. */

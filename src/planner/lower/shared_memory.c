@@ -124,13 +124,16 @@ static layout padded_in_order(layout best, bool from_last, const exchange *x, co
     return best;
 }
 
-/* A small gain from one digit can bar the way to a cure from another, so both orders are tried. */
-static layout padded(layout bare, const exchange *x, const samples *s, int64_t most_cells)
+/* A small gain from one digit can bar the way to a cure from another, so both orders are tried.
+ * Such a cure tends to spread a thread's cells far apart, which costs registers where offsets are
+ * short. */
+static layout padded(const shared_room *room, layout bare, const exchange *x, const samples *s,
+                     int64_t most_cells)
 {
     set_strides(&bare, x);
     bare.conflicts = count_conflicts(s, &bare, x->digit_count);
     layout best = padded_in_order(bare, true, x, s, most_cells);
-    if (best.conflicts == 0)
+    if (best.conflicts == 0 || room->has_short_offsets)
         return best;
     layout other = padded_in_order(bare, false, x, s, most_cells);
     return is_better(&other, &best) ? other : best;
@@ -144,13 +147,14 @@ static int64_t bare_cells(const exchange *x)
     return cells;
 }
 
-static layout choose_layout(const exchange *x, const samples *s, int64_t most_cells)
+static layout choose_layout(const shared_room *room, const exchange *x, const samples *s,
+                            int64_t most_cells)
 {
-    layout best = padded((layout){.lines_fastest = false}, x, s, most_cells);
+    layout best = padded(room, (layout){.lines_fastest = false}, x, s, most_cells);
     bool is_perfect = best.conflicts == 0 && best.cells == bare_cells(x);
     if (is_perfect || x->extents[0] == 1)
         return best;
-    layout other = padded((layout){.lines_fastest = true}, x, s, most_cells);
+    layout other = padded(room, (layout){.lines_fastest = true}, x, s, most_cells);
     return is_better(&other, &best) ? other : best;
 }
 
@@ -168,7 +172,8 @@ static int64_t arrange_exchange(const shared_room *room, uint32_t cell_words, ke
     int64_t capacity = room->bytes / WORD_BYTES / cell_words, bare = bare_cells(x);
     ENSURE(k->memory, capacity > 0 && x->sent_count > 0);
     int64_t rounds = (int64_t)divide_up((uint64_t)bare, (uint64_t)capacity);
-    layout best = choose_layout(x, taken, MIN(capacity * rounds, bare + bare / 4 + room->banks));
+    layout best =
+        choose_layout(room, x, taken, MIN(capacity * rounds, bare + bare / 4 + room->banks));
     memcpy(x->strides, best.strides, sizeof x->strides);
 
     /* Rounds part between values of the slowest digit, if so much fits. */
