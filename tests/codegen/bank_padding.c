@@ -217,28 +217,6 @@ TEST(long_rows_and_narrow_columns_of_powers_of_two_have_no_conflict)
     }
 }
 
-/* With offsets four times as long, an Adreno 660 spilled so much that this took a third pass. */
-TEST(columns_keep_their_offsets_short_where_long_ones_take_registers)
-{
-    static const char *const plan[2] = {
-        "2x512: radices=16x8x8/2 lines=1 line_threads=128 shared=9344 | "
-        "radices=8x8x8 lines=8 line_threads=32 shared=18560"};
-    const device_limits *limits = limits_named("adreno-600");
-    trial test = trial_of("shape=1024x1024 batch=4 flags=forward_only");
-    problem problems[2];
-    uint32_t count;
-    blueprint design;
-    assert_ok(problems_from_config(&test.config, limits->features, problems, &count, &error));
-    assert_ok(blueprint_create(problems, count, limits, plan, &design, &error));
-    const char *at = strstr(design.programs[0].dispatches[1].glsl, "// Exchange 1");
-    const char *end = strstr(at, "// Stage");
-    long longest = 0;
-    while ((at = strstr(at + 1, " + ")) < end)
-        longest = MAX(longest, strtol(at + 3, NULL, 10));
-    assert_in_range(longest * 4, 1, 4095);
-    blueprint_free(&design);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -246,7 +224,6 @@ int main(void)
         cmocka_unit_test(padding_leaves_powers_of_two_at_most_two_turns),
         cmocka_unit_test(the_commonest_exchange_has_no_conflict),
         cmocka_unit_test(long_rows_and_narrow_columns_of_powers_of_two_have_no_conflict),
-        cmocka_unit_test(columns_keep_their_offsets_short_where_long_ones_take_registers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -234,6 +234,26 @@ TEST(a_batch_that_the_cache_nearly_holds_gets_no_relay)
     assert_true(has_relay("shape=1024x1024 batch=16"));
 }
 
+/* ---- Shared memory ---- */
+
+/* With longer offsets, an Adreno 660 spilled so much that this took a third pass. */
+TEST(columns_keep_their_offsets_short_where_long_ones_take_registers)
+{
+    static const char plan[] = "2x512: radices=16x8x8/2 lines=1 line_threads=128 shared=9344 | "
+                               "radices=8x8x8 lines=8 line_threads=32 shared=18560";
+    trial test = forward_trial("shape=1024x1024 batch=4");
+    request asked = request_of(&test, limits_named("adreno-600"));
+    blueprint design;
+    assert_ok(draw_up(&asked, plan, &design, &error));
+    const char *at = strstr(design.programs[0].dispatches[1].glsl, "// Exchange 1");
+    const char *end = strstr(at, "// Stage");
+    long longest = 0;
+    while ((at = strstr(at + 1, " + ")) && at < end)
+        longest = MAX(longest, strtol(at + 3, NULL, 10));
+    assert_in_range(longest * 4, 1, 4095);
+    blueprint_free(&design);
+}
+
 /* ---- Time to compile ---- */
 
 static size_t count_products(const char *glsl)
@@ -349,6 +369,7 @@ int main(void)
         cmocka_unit_test(batches_that_outgrow_the_cache_share_their_kernels),
         cmocka_unit_test(a_small_batch_borrows_the_kernels_of_large_ones_where_they_would_do),
         cmocka_unit_test(a_batch_that_the_cache_nearly_holds_gets_no_relay),
+        cmocka_unit_test(columns_keep_their_offsets_short_where_long_ones_take_registers),
         cmocka_unit_test(emulated_double_double_kernels_hold_few_products),
         cmocka_unit_test(any_profile_within_the_bounds_gives_a_plan_or_a_refusal),
         cmocka_unit_test(the_fit_finds_a_device_again_from_its_timings),
