@@ -80,8 +80,8 @@ const builtin_profile builtin_profiles[] = {
      "relay_start_cycles = 0\n"},
 
     /* Fitted on an H100 SXM. On a queue that can also draw, its units have 48 KiB of shared
-     * memory in all. They have more on a queue that only computes, but the compiler then takes so
-     * many registers that few plans gain. */
+     * memory in all. They have more on a queue that only computes, but few plans run faster
+     * there, and the model cannot tell which. */
     {"h100", "NVIDIA H100 and H200",
      "like = generic\n"
      "figures = measured\n"

@@ -194,8 +194,8 @@ static int64_t block_to_pad(const tile_builder *b, const stage *s, int64_t next_
     int64_t length = step_length(s->step), block = s->span * s->radix;
     if (s->radix == 1)
         return length;
-    int64_t banks = MAX(b->bank_cells, 1),
-            joined = block * banks / (int64_t)gcd((uint64_t)block, (uint64_t)banks);
+    int64_t banks = MAX(b->bank_cells, 1);
+    int64_t joined = block * banks / (int64_t)gcd((uint64_t)block, (uint64_t)banks);
     bool runs_along_dim = !s->across && s->order->dims[0] == s->step->dim;
     bool fills_banks = MIN(b->schedule->line_threads, length / s->radix) >= banks;
     return runs_along_dim && fills_banks && length / next_radix % joined == 0 ? joined : block;

@@ -89,7 +89,7 @@ static void transform_factors(flow *f, const digits *parts, digit_order order, u
 
 /* The filter follows the step along the last factor. If that is one butterfly, neighbouring threads
  * differ in the first, which should then be the fastest in the table. */
-static digit_order filter_order(const flow *f, factorization coprime)
+static digit_order spectrum_layout(const flow *f, factorization coprime)
 {
     bool is_one_butterfly = coprime.digits[coprime.count - 1] <= f->planner->model->max_radix;
     return is_one_butterfly ? FIRST_FASTEST : FIRST_SLOWEST;
@@ -108,7 +108,7 @@ void rewrite_rader(flow *f, dim along, factorization coprime)
     int64_t p = f->shape.extents[along];
     flow_note(f, along, p, coprime.count > 1 ? "Rader, around Good-Thomas" : "Rader");
     headroom bits = take_headroom(f, p);
-    digit_order order = filter_order(f, coprime);
+    digit_order order = spectrum_layout(f, coprime);
     rader_arguments rader = {
         .spectrum = {TABLE_RADER_SPECTRUM, .gain = filter_gain(bits), .n = p, .count = p - 1,
                      .order = slowest_first(coprime, order)},
